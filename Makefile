@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+# The editable install links each file, so it is made again when files come or go.
+SOURCES := $(shell find analysis app cldf etl sounds sql -type f -not -path '*/__pycache__/*' | sort)
+STAMP := $(VENV)/installed-$(firstword $(shell echo $(SOURCES) | cksum))
+EDITABLE := $(BIN)/uv pip install --quiet --python $(BIN)/python --reinstall-package loanscope --editable
+
+.PHONY: example survey test check install
+
+example: $(STAMP)
+	$(BIN)/loanscope serve example
+
+survey: $(STAMP)
+	$(BIN)/loanscope serve mennecier
+
+test: $(STAMP)-dev
+	$(BIN)/pytest
+
+check: $(STAMP)-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+install: $(STAMP)
+
+$(BIN)/uv:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet uv
+
+$(STAMP): pyproject.toml | $(BIN)/uv
+	rm -f $(VENV)/installed-*
+	$(EDITABLE) .
+	touch $@
+
+$(STAMP)-dev: pyproject.toml | $(BIN)/uv
+	rm -f $(VENV)/installed-*
+	$(EDITABLE) '.[dev]'
+	touch $(STAMP) $@

@@ -1,0 +1,1 @@
+"""Measures, detection, evaluation and classification: arrays and frames in, frames out."""

@@ -1,0 +1,122 @@
+"""A wordlist as the analyses see it: numbered varieties, concepts, words and pairs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from loanscope.analysis.lexicon import Bools, Ints, Lexicon
+
+
+def numbers(values: pl.Series, names: pl.Series) -> Ints:
+    """The position of each value in `names`, or -1."""
+    positions = pl.int_range(len(names), eager=True)
+    return values.replace_strict(names, positions, default=-1, return_dtype=pl.Int64).to_numpy()
+
+
+def ranges(starts: Ints, counts: Ints) -> Ints:
+    """`start, start + 1, ...`, `count` numbers from each start, one run after another."""
+    return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+
+
+def pairs_within(starts: Ints) -> tuple[Ints, Ints]:
+    """Each i < j that lie between the same two `starts`, in the order of scipy's `pdist`."""
+    items = np.arange(starts[-1])
+    later = np.repeat(starts[1:], np.diff(starts)) - items - 1
+    return np.repeat(items.astype(np.int32), later), ranges(items + 1, later).astype(np.int32)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    a: Ints
+    b: Ints
+
+    def __len__(self) -> int:
+        return len(self.a)
+
+    def __getitem__(self, chosen: Ints | Bools | slice) -> "Pairs":
+        return Pairs(self.a[chosen], self.b[chosen])
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The database's core tables, without any expert label.
+
+    Words are numbered from 0 in the order of concept, then family. A word's family is its
+    varieties' `grouping`, which is their family unless the build groups by another column.
+    """
+
+    varieties: pl.DataFrame
+    concepts: pl.DataFrame
+    words: pl.DataFrame
+    forms: pl.DataFrame
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon.of(segments.split(" ") for segments in self.words["segments"])
+
+    @cached_property
+    def families(self) -> pl.Series:
+        return self.words["family"].drop_nulls().unique().sort()
+
+    @cached_property
+    def word_concept(self) -> Ints:
+        return numbers(self.words["concept_id"], self.concepts["id"])
+
+    @cached_property
+    def word_family(self) -> Ints:
+        return numbers(self.words["family"], self.families)
+
+    @cached_property
+    def variety_family(self) -> Ints:
+        return numbers(self.varieties["grouping"], self.families)
+
+    @cached_property
+    def form_variety(self) -> Ints:
+        return numbers(self.forms["variety_id"], self.varieties["id"])
+
+    @cached_property
+    def form_word(self) -> Ints:
+        return self.forms["word_id"].to_numpy().astype(np.int64)
+
+    @cached_property
+    def uses(self) -> tuple[Ints, Ints]:
+        """Each word with each variety that has it, once, in the order of the words."""
+        both = np.unique(self.form_word * len(self.varieties) + self.form_variety)
+        word, variety = np.divmod(both, len(self.varieties))
+        return word, variety
+
+    @cached_property
+    def word_uses(self) -> Ints:
+        return np.bincount(self.uses[0], minlength=len(self.words))
+
+    @cached_property
+    def word_starts(self) -> Ints:
+        """Concept `c` has the words from `word_starts[c]` up to `word_starts[c + 1]`."""
+        return np.searchsorted(self.word_concept, np.arange(len(self.concepts) + 1))
+
+    @cached_property
+    def pair_starts(self) -> Ints:
+        sizes = np.diff(self.word_starts)
+        return np.concatenate([[0], np.cumsum(sizes * (sizes - 1) // 2)])
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Every two words of one concept, concept by concept."""
+        return Pairs(*pairs_within(self.word_starts))
+
+    @cached_property
+    def is_cross(self) -> Bools:
+        family = self.word_family.astype(np.int32)
+        a, b = family[self.pairs.a], family[self.pairs.b]
+        return np.asarray((a != b) & (a >= 0) & (b >= 0))
+
+    @cached_property
+    def cross(self) -> Pairs:
+        """The pairs whose words are of different families: the candidates for a loan."""
+        return self.pairs[self.is_cross]
+
+    def folds(self, count: int = 10) -> Ints:
+        """A fold for each concept, the same in every run."""
+        return np.random.default_rng(0).permutation(len(self.concepts)) % count

@@ -1,0 +1,83 @@
+"""What the experts say of each pair and each form: 1 for a loan, 0 for none, or UNLABELLED."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from loanscope.analysis.corpus import Corpus, numbers
+from loanscope.analysis.lexicon import Bools, Ints
+
+UNLABELLED = -1
+
+
+@dataclass(frozen=True)
+class Labels:
+    pairs: Ints  # for `corpus.cross`
+    forms: Ints  # for `corpus.forms`
+
+    def only(self, corpus: Corpus, concepts: Bools) -> "Labels":
+        """The labels of some concepts, and none of the others."""
+        shown = concepts[corpus.word_concept]
+        return Labels(
+            np.where(shown[corpus.cross.a], self.pairs, UNLABELLED),
+            np.where(shown[corpus.form_word], self.forms, UNLABELLED),
+        )
+
+
+def read_labels(
+    corpus: Corpus, tables: Mapping[str, pl.DataFrame], donors: Bools | None = None
+) -> Labels:
+    """With `donors`, a mask of varieties, a form counts as a loan only if it is from those."""
+    return Labels(_pair_labels(corpus, tables), _form_labels(corpus, tables["forms"], donors))
+
+
+def _form_labels(corpus: Corpus, forms: pl.DataFrame, donors: Bools | None) -> Ints:
+    loan = pl.col("loan")
+    if donors is not None:
+        names = corpus.varieties.filter(donors).select("id", "name", "language", "family")
+        known = names.unpivot()["value"].str.to_lowercase().implode()
+        if forms["origin"].str.to_lowercase().is_in(known).any():
+            loan = loan & pl.col("origin").str.to_lowercase().is_in(known).fill_null(False)
+        loan = pl.when(pl.Series(~donors[corpus.form_variety])).then(loan)
+    return forms.select(loan.cast(pl.Int8).fill_null(UNLABELLED)).to_series().to_numpy()
+
+
+def _pair_labels(corpus: Corpus, tables: Mapping[str, pl.DataFrame]) -> Ints:
+    """Two words are a loan pair when any of their forms share a set that crosses families.
+
+    Xenolog sets and source forms say so outright. Failing those, cognate sets do, unless none
+    crosses families: then they were coded family by family, and say nothing about loans.
+    """
+    borrowings, cognates, marked = (tables[t] for t in ("borrowings", "cognates", "pair_labels"))
+
+    def words(form_ids: pl.Series) -> Ints:
+        return corpus.form_word[numbers(form_ids, corpus.forms["id"])]
+
+    def sharing(rows: pl.DataFrame, column: str) -> Bools:
+        rows = rows.drop_nulls(column)
+        members = rows.select(column, word=words(rows["form_id"])).unique()
+        members = members.with_columns(concept=corpus.word_concept[members["word"].to_numpy()])
+        pairs = members.join(members, on=[column, "concept"])
+        return _among(corpus, pairs["word"].to_numpy(), pairs["word_right"].to_numpy())
+
+    sourced = borrowings.drop_nulls("source_form_id")
+    linked = sharing(borrowings, "xenolog_set")
+    linked |= _among(corpus, words(sourced["form_id"]), words(sourced["source_form_id"]))
+    judged = np.full(len(corpus.words), linked.any())
+    if not linked.any():
+        linked = sharing(cognates, "cognate_set")
+        judged[words(cognates["form_id"])] = linked.any()
+    labels = np.where(judged[corpus.cross.a] & judged[corpus.cross.b], linked, UNLABELLED)
+    for verdict in (False, True):
+        rows = marked.filter(is_loan=verdict)
+        labels[_among(corpus, words(rows["form_a"]), words(rows["form_b"]))] = verdict
+    return labels.astype(np.int8)
+
+
+def _among(corpus: Corpus, a: Ints, b: Ints) -> Bools:
+    """Which cross-family pairs are in a list of pairs, either way round."""
+    size = np.int64(len(corpus.words))
+    listed = np.minimum(a, b) * size + np.maximum(a, b)
+    return np.isin(corpus.cross.a * size + corpus.cross.b, listed)

@@ -1,0 +1,57 @@
+"""Words as integer arrays, the shape in which the kernels read them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Word `w` is `symbols[c] for c in codes[starts[w]:starts[w + 1]]`."""
+
+    symbols: list[str]
+    codes: NDArray[np.uint32]
+    starts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, words: Iterable[Sequence[str]]) -> Self:
+        words = list(words)
+        symbols = sorted({sound for word in words for sound in word})
+        code = {symbol: i for i, symbol in enumerate(symbols)}
+        codes = np.array([code[sound] for word in words for sound in word], np.uint32)
+        return cls(symbols, codes, np.cumsum([0, *map(len, words)], dtype=np.int64))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, word: int) -> list[str]:
+        return [self.symbols[c] for c in self.codes[self.starts[word] : self.starts[word + 1]]]
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.starts)
+
+    @property
+    def word_of_code(self) -> Ints:
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    def commonest(self, count: int) -> Ints:
+        """The codes of the `count` most frequent symbols, in order."""
+        frequency = np.bincount(self.codes, minlength=len(self.symbols))
+        return np.sort(np.argsort(-frequency, kind="stable")[:count])
+
+    def recode(self, symbol_of: Callable[[str], str | None]) -> "Lexicon":
+        """The same words in coarser symbols. A sound that maps to None is left out."""
+        new = [symbol_of(symbol) for symbol in self.symbols]
+        symbols = sorted({symbol for symbol in new if symbol is not None})
+        code = {symbol: i for i, symbol in enumerate(symbols)}
+        codes = np.array([-1 if s is None else code[s] for s in new], np.int64)[self.codes]
+        starts = np.concatenate([[0], np.cumsum(codes >= 0)])[self.starts]
+        return Lexicon(symbols, codes[codes >= 0].astype(np.uint32), starts)

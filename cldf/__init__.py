@@ -1,0 +1,1 @@
+"""The dataset: its schema, and reading and writing it as CLDF."""

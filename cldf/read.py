@@ -1,0 +1,124 @@
+"""Reading CLDF: finding the tables of anybody's Wordlist, and loading one that we wrote."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from loanscope.cldf.problems import InputError
+from loanscope.cldf.schema import EXTRA, METADATA, TERMS, WORDLIST, Table
+from loanscope.cldf.wordlist import Wordlist
+
+
+@dataclass(frozen=True)
+class TableFile:
+    """Where a table is, and what the metadata says of its columns, by header."""
+
+    path: Path
+    names: dict[str, str] = field(default_factory=dict)
+    separators: dict[str, str] = field(default_factory=dict)
+    nulls: dict[str, list[str]] = field(default_factory=dict)
+    encoding: str | None = None
+    delimiter: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    tables: dict[str, TableFile]
+    bibtex: Path
+    properties: dict[str, Any] = field(default_factory=dict)
+    metadata: Path | None = None
+
+
+def is_cldf(path: Path) -> bool:
+    return path.is_dir() or path.suffix == ".json" or path.name in ("forms.csv", "forms.csv.zip")
+
+
+def find_layout(path: Path) -> Layout:
+    """The Wordlist at a folder, a metadata file or a bare `forms.csv`."""
+    if path.suffix == ".json" and path.is_file():
+        return _described(path)
+    for folder in (path, path / "cldf") if path.is_dir() else (path.parent,):
+        described = [file for file in sorted(folder.glob("*.json")) if _is_wordlist(file)]
+        if len(described) > 1:
+            names = ", ".join(file.name for file in described)
+            raise InputError(f"{folder} holds several Wordlists: name one of {names}.")
+        if described:
+            return _described(described[0])
+        files = {name: _stored(folder / table.file) for name, table in WORDLIST.items()}
+        if files["forms"].exists():
+            tables = {name: TableFile(file) for name, file in files.items() if file.exists()}
+            return Layout(tables, _stored(folder / "sources.bib"))
+    raise InputError(f"{path} holds no CLDF Wordlist: found no metadata file and no forms.csv.")
+
+
+def _is_wordlist(file: Path) -> bool:
+    return b'#FormTable"' in file.read_bytes()
+
+
+def _stored(path: Path) -> Path:
+    zipped = path.with_name(path.name + ".zip")
+    return zipped if zipped.exists() and not path.exists() else path
+
+
+def _described(metadata: Path) -> Layout:
+    import pycldf  # slow to import, and a spreadsheet does without it
+
+    try:
+        dataset = pycldf.Dataset.from_metadata(metadata)
+    except Exception as error:  # pycldf lets through whatever a malformed file causes
+        raise InputError(f"{metadata} is not valid CLDF metadata: {error}") from error
+    tables = {}
+    for name, table in WORDLIST.items():
+        if (found := dataset.get(table.component or table.file)) is not None:
+            tables[name] = _table_file(table, found, metadata, dataset.tablegroup.dialect)
+    if "forms" not in tables:
+        raise InputError(f"{metadata} describes no FormTable, so it is not a Wordlist.")
+    structural = ("dc:conformsTo", "dc:source", "prov:wasGeneratedBy")
+    properties = {key: value for key, value in dataset.properties.items() if key not in structural}
+    bibtex = _inside(metadata, str(dataset.properties.get("dc:source", "sources.bib")))
+    return Layout(tables, bibtex, properties, metadata)
+
+
+def _inside(metadata: Path, url: str) -> Path:
+    """A dataset gets published, so it may not draw in files from elsewhere on the disk."""
+    if Path(url).is_absolute() or ".." in Path(url).parts:
+        raise InputError(f"{metadata} refers to {url}, which is outside the dataset's folder.")
+    return _stored(metadata.parent / url)
+
+
+def _table_file(table: Table, found: Any, metadata: Path, default_dialect: Any) -> TableFile:
+    path = _inside(metadata, str(found.url))
+    if not path.is_file():
+        raise InputError(f"{metadata} lists the table {found.url}, but that file is missing.")
+    by_term = {TERMS + column.term: column.name for column in table.columns if column.term}
+    columns = found.tableSchema.columns
+    terms = {c.header: str(c.propertyUrl).replace("https:", "http:") for c in columns}
+    dialect = found.dialect or default_dialect
+    return TableFile(
+        path,
+        {header: by_term[term] for header, term in terms.items() if term in by_term},
+        {column.header: column.separator for column in columns if column.separator},
+        {column.header: column.null for column in columns if any(column.null or ())},
+        dialect and dialect.encoding,
+        dialect and (dialect.delimiter if dialect.delimiter != "," else None),
+    )
+
+
+def read_wordlist(folder: Path) -> Wordlist:
+    """A dataset that `write_wordlist` wrote, whose schema is therefore known."""
+    metadata = json.loads((folder / METADATA).read_text("utf-8"))
+    files = {table["url"] for table in metadata["tables"]}
+    tables = {}
+    for name, table in WORDLIST.items():
+        if table.file in files:
+            types = {column.header: table.types[column.name] for column in table.columns}
+            frame = pl.read_csv(
+                folder / table.file, infer_schema=False, schema_overrides=types, glob=False
+            )
+            extra = [EXTRA + header for header in frame.columns[len(types) :]]
+            frame.columns = [*table.types, *extra]
+            tables[name] = frame
+    return Wordlist(tables, {key: value for key, value in metadata.items() if ":" in key})

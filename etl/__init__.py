@@ -1,0 +1,1 @@
+"""From sources to a clean wordlist, and from CLDF into DuckDB."""

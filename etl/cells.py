@@ -1,0 +1,124 @@
+"""What one cell holds: its variants, their comments and their segments."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from loanscope.cldf.problems import InputError, Kind
+from loanscope.etl.options import ReadOptions
+from loanscope.sounds.segments import (
+    MAX_SEGMENTS,
+    Segmented,
+    is_known,
+    read_segments,
+    segment,
+    tidy,
+)
+from loanscope.sounds.xsampa import to_ipa
+
+_MISSING = re.compile(r"[-–—?_.…/\s]*|#?n/a", re.IGNORECASE)
+_SEPARATOR = re.compile(r"\s[/~]\s|[,;\n](?![^(\[]*[)\]])")
+_BARE_SLASH = re.compile(r"(?<=[^/_])/(?=[^/])(?![^(]*\))")
+_GLOSS = re.compile(r"(?:^|\s)\(([^()]*)\)(?=\s|$)|\(([^()]{3,})\)$|\s\[([^\[\]]*)\]$")
+_OPTIONAL = re.compile(r"\(([^()]*)\)")
+
+
+class Variant(NamedTuple):
+    """One form of a cell. Without segments it is skipped, and its notes say why."""
+
+    form: str
+    segments: str | None
+    comment: str | None
+    notes: list[tuple[Kind, str]]
+
+
+class CellReader:
+    def __init__(self, options: ReadOptions) -> None:
+        self._xsampa = options.xsampa
+        self._profile = _load_profile(options.profile) if options.profile else None
+
+    def read(self, text: str, segments: str | None) -> list[Variant]:
+        if _MISSING.fullmatch(text):
+            return [Variant(text, None, None, [("skipped", "marks a missing form")])]
+        if segments and not _MISSING.fullmatch(segments):
+            sounds = read_segments(to_ipa(segments) if self._xsampa else segments)
+            return [_checked(tidy(text), sounds, None, [])]
+        return [self._variant(part) for part in split_variants(text)]
+
+    def _variant(self, text: str) -> Variant:
+        notes: list[tuple[Kind, str]] = []
+        comments = ["".join(groups) for groups in _GLOSS.findall(text)]
+        if bare := _GLOSS.sub("", text).strip():
+            text = bare
+        if len(text) > 2 and text[0] + text[-1] in ("//", "[]"):
+            text = text[1:-1].strip()
+        if _MISSING.fullmatch(text) or not bare:
+            return Variant(text, None, None, [("skipped", "holds no form")])
+        if comments:
+            notes.append(("corrected", "the text in brackets is kept as a comment"))
+        if _OPTIONAL.search(text):
+            text = _OPTIONAL.sub(r"\1", text)
+            notes.append(("corrected", "the sounds in brackets are read as spoken"))
+        if not self._xsampa and (text[:1] in ("*", "?") or text[-1:] == "?"):
+            text = text.strip("*? ")
+            comments.append("marked as uncertain or reconstructed")
+            notes.append(("corrected", "the * or ? is kept as a comment"))
+        if self._xsampa:
+            text = to_ipa(text)
+        written = unicodedata.normalize("NFC", " ".join(text.split()))
+        if self._profile:
+            form, cut = written, self._profile(written)
+        else:
+            form, cut = tidy(text), segment(text)
+            if changed := sorted(char for char in set(written) if tidy(char) not in (char, char.strip())):
+                read = (f"{_shown(char)} as {tidy(char) or 'nothing'}" for char in changed)
+                notes.append(("corrected", "read " + ", ".join(read)))
+        notes += [("corrected", note) for note in cut.notes]
+        return _checked(form, cut.segments, "; ".join(comments) or None, notes)
+
+
+def split_variants(text: str) -> list[str]:
+    parts = (part.strip() for part in _SEPARATOR.split(text))
+    return [variant.strip() for part in parts if part for variant in _BARE_SLASH.split(part)]
+
+
+def _shown(char: str) -> str:
+    return char if char.isprintable() else f"U+{ord(char):04X}"
+
+
+def _checked(
+    form: str, sounds: tuple[str, ...], comment: str | None, notes: list[tuple[Kind, str]]
+) -> Variant:
+    if not form or not 0 < len(sounds) <= MAX_SEGMENTS:
+        why = f"has over {MAX_SEGMENTS} segments" if form and sounds else "holds no sound"
+        return Variant(form, None, comment, [("skipped", why)])
+    if unknown := [sound for sound in dict.fromkeys(sounds) if not is_known(sound)]:
+        notes.append(("doubtful", "kept, though no sound model knows " + " ".join(unknown)))
+    return Variant(form, " ".join(sounds), comment, notes)
+
+
+def _load_profile(path: Path) -> Callable[[str], Segmented]:
+    from segments import Profile, Tokenizer
+
+    try:
+        profile = Profile.from_file(path, form="NFC")
+    except Exception as error:  # csvw lets through whatever a malformed file causes
+        raise InputError(f"{path} is not an orthography profile: {error!r}") from error
+    if "IPA" not in profile.column_labels:
+        raise InputError(f"{path} needs the tab-separated columns Grapheme and IPA.")
+    tokenizer = Tokenizer(profile, errors_replace=lambda char: "\0" + char)
+    # Lexibank's profiles mark a word's edges.
+    start, end = ("^", "$") if any(g[:1] == "^" for g in profile.graphemes) else ("", "")
+
+    def convert(text: str) -> Segmented:
+        if text[0] not in profile.graphemes:
+            text = text[0].lower() + text[1:]
+        words = (tokenizer(start + word + end, column="IPA") for word in text.split())
+        tokens = [t for t in " + ".join(words).split() if t not in ("\0^", "\0$", "NULL")]
+        missed = [token[1:] for token in tokens if token[0] == "\0"]
+        notes = [f"the profile lacks {char}, which is kept as written" for char in missed]
+        return Segmented(read_segments(" ".join(tokens).replace("\0", "")), tuple(notes))
+
+    return convert

@@ -1,0 +1,1 @@
+"""Small readers, one for each shape of input. Each returns a raw Wordlist for `etl.clean`."""

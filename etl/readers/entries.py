@@ -1,0 +1,57 @@
+"""From one flat frame of entries to a raw wordlist. Spreadsheets of any shape end here."""
+
+import polars as pl
+
+from loanscope.cldf.problems import Problems
+from loanscope.cldf.schema import EXTRA
+from loanscope.cldf.wordlist import Wordlist
+from loanscope.etl.readers.headers import VARIETY_ROLES
+
+
+def tidy_names(entries: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    present = pl.col([column for column in columns if column in entries])
+    return entries.with_columns(present.str.normalize("NFC").str.replace_all(r"\s+", " "))
+
+
+def from_entries(entries: pl.DataFrame, problems: Problems) -> Wordlist:
+    """`entries` has a `location`, a `variety`, a `concept`, and other roles of `HEADERS`."""
+    entries = tidy_names(entries, "variety", "concept", *VARIETY_ROLES)
+    for what in ("variety", "concept"):
+        _report_lookalikes(entries, what, problems)
+    about_variety = [role for role in VARIETY_ROLES if role in entries]
+    about_concept = ["concepticon_id"] if "concepticon_id" in entries else []
+    varieties = _attributes(entries, "variety", about_variety, problems)
+    # A column that is the same in all of a variety's rows, such as a subgroup, can group them.
+    extra = [name for name in entries.columns if name.startswith(EXTRA)]
+    counts = entries.group_by("variety").agg(pl.col(extra).n_unique())
+    constant = [name for name in extra if counts[name].max() == 1]
+    groups = entries.group_by(id="variety").agg(pl.col(constant).first())
+    forms = entries.drop(about_variety + about_concept)
+    return Wordlist(
+        {
+            "varieties": varieties.join(groups, on="id", maintain_order="left"),
+            "concepts": _attributes(entries, "concept", about_concept, problems),
+            "forms": forms.rename({"variety": "variety_id", "concept": "concept_id"}),
+        }
+    )
+
+
+def _attributes(
+    entries: pl.DataFrame, what: str, columns: list[str], problems: Problems
+) -> pl.DataFrame:
+    """A row for each variety or concept. Where its rows disagree, the commonest value wins."""
+    entries = entries.drop_nulls(what)
+    usual = [pl.col(column).drop_nulls().mode().min() for column in columns]
+    table = entries.group_by(what, maintain_order=True).agg(pl.col("location").first(), *usual)
+    for column in columns:
+        chosen = entries.join(table.select(what, usual=column), on=what, maintain_order="left")
+        message = pl.format(f"the {what}'s other rows give {{}} as its {column}", "usual")
+        problems.add_rows("corrected", chosen.filter(pl.col(column) != pl.col("usual")), column, message)
+    return table.rename({what: "id"})
+
+
+def _report_lookalikes(entries: pl.DataFrame, what: str, problems: Problems) -> None:
+    names = entries.drop_nulls(what).unique(what, keep="first", maintain_order=True)
+    alike = names.filter(pl.col(what).str.to_lowercase().is_duplicated())
+    message = f"another {what}'s name differs from this in capitals only; the two are kept apart"
+    problems.add_rows("doubtful", alike, what, message)

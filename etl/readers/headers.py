@@ -1,0 +1,112 @@
+"""What the usual column headers mean, and a grid's rows as a frame with those names."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+import polars as pl
+
+from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.schema import EXTRA
+from loanscope.etl.readers.grid import Grid, Row, name_of
+
+# For each role, its headers from the likeliest down.
+HEADERS = {
+    "variety": "variety doculect informant speaker taxon taxa languageid lect dialect site "
+    "location village place locality language languagename varieties languages sites",
+    "concept": "concept gloss meaning parameter parameterid english item concepts glosses meanings",
+    "form": "ipa form transcription phonetic word value counterpart entry",
+    "value": "value",
+    "segments": "segments tokens",
+    "id": "id formid",
+    "language": "language languagename",
+    "family": "family languagefamily",
+    "site": "site location village locality",
+    "country": "country",
+    "glottocode": "glottocode",
+    "latitude": "latitude lat",
+    "longitude": "longitude lon long lng",
+    "concepticon_id": "concepticonid concepticon",
+    "cognate_set": "cognateset cognatesetid cogid cognate cognateid cognateclass cognacy",
+    "xenolog_set": "xenologset xenologclusterid borid",
+    "loan": "loan borrowed isloan loanword",
+    "origin": "origin donor donorlanguage sourcelanguage sourcelanguoid",
+    "comment": "comment comments note notes",
+}
+# What users may call a role in --column.
+SYNONYMS = {"donor": "origin", "cognate": "cognate_set", "xenolog": "xenolog_set"}
+VARIETY_ROLES = ("language", "family", "site", "country", "glottocode", "latitude", "longitude")
+
+
+def key(header: str) -> str:
+    return re.sub(r"[\W_]+", "", name_of(header).lower())
+
+
+def means(header: str, role: str) -> bool:
+    return key(header) in HEADERS[role].split()
+
+
+def named_roles(columns: Mapping[str, str]) -> dict[str, str]:
+    named = {SYNONYMS.get(role, role): header for role, header in columns.items()}
+    if unknown := named.keys() - HEADERS.keys():
+        raise InputError(f"--column: {min(unknown)} is not one of {', '.join(HEADERS)}.")
+    return named
+
+
+def find_roles(
+    header: Sequence[str], roles: Iterable[str], named: Mapping[str, str] | None = None
+) -> dict[str, int]:
+    """The position of each role's column. A header that the user named has no other role."""
+    named = named or {}
+    keys = [key(cell) for cell in header]
+    # `Form (IPA)` is a form, unless a column has exactly a usual name.
+    short = [key(cell.partition("(")[0]) for cell in header]
+    reserved = {key(name) for name in named.values()}
+    found = {}
+    for role in roles:
+        usual = [name for name in HEADERS[role].split() if name not in reserved]
+        wanted = [key(named[role])] if role in named else usual
+        positions = [names.index(n) for names in (keys, short) for n in wanted if n and n in names]
+        if positions:
+            found[role] = positions[0]
+    return found
+
+
+def is_comment(row: Row) -> bool:
+    return row.cells[0][:1] == "#" or bool(re.match(r"@\w+:", row.cells[0]))
+
+
+def body(grid: Grid, header: Row, problems: Problems, comments: bool = True) -> list[Row]:
+    """The data rows below the header, each as wide as it."""
+    rows, width = [], len(header.cells)
+    for row in grid.rows[grid.rows.index(header) + 1 :]:
+        if row.cells == header.cells:
+            why = "repeats the header"
+        elif comments and is_comment(row):
+            if len(row.cells) == 1:
+                continue
+            why = "starts with #, so it is taken for a comment"
+        elif len(row.cells) > width:
+            why = f"has {len(row.cells)} cells, but the header has {width}"
+        else:
+            rows.append(Row(row.number, row.cells + [""] * (width - len(row.cells))))
+            continue
+        problems.add("skipped", grid.place(row.number), " | ".join(row.cells), f"the row {why}")
+    return rows
+
+
+def to_frame(
+    grid: Grid, header: Row, rows: list[Row], roles: Mapping[str, int], problems: Problems
+) -> pl.DataFrame:
+    """A column for each role, each other filled column as an extra one, and `location`."""
+    columns = list(zip(*(row.cells for row in rows), strict=True)) or [()] * len(header.cells)
+    found = {role: columns[position] for role, position in roles.items()}
+    for position, title in enumerate(header.cells):
+        if title and title in header.cells[:position]:
+            message = "two columns have this header; both are kept, and the first is used"
+            problems.add("doubtful", grid.place(header.number), title, message)
+        if position not in roles.values() and any(columns[position]):
+            name = EXTRA + (re.sub(r"\W+", "_", title).strip("_") or f"Column_{position + 1}")
+            found[name + f"_{position + 1}" * (name in found)] = columns[position]
+    found["location"] = tuple(grid.place(row.number) for row in rows)
+    frame = pl.DataFrame(found, schema=dict.fromkeys(found, pl.String))
+    return frame.with_columns(pl.all().replace("", None))

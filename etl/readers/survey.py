@@ -1,0 +1,171 @@
+"""The Central Asian survey of Mennecier et al. (2016), from its Word document."""
+
+import csv
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+from lxml import etree
+
+from loanscope.cldf.problems import Problems
+from loanscope.cldf.wordlist import Wordlist
+from loanscope.etl import downloads
+from loanscope.etl.concepticon import read_list
+from loanscope.etl.identifiers import slug
+from loanscope.etl.readers.entries import from_entries
+from loanscope.sounds.xsampa import to_ipa
+
+DOCUMENT = "mennecier/Table_S2_Supplementary_Mennecier_et_al..docx"
+_DATA = Path(__file__).parents[1] / "data"
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+
+_LANGUAGES = {
+    "Ka": ("Kazakh", "Turkic", "kaza1248"),
+    "Ki": ("Kyrgyz", "Turkic", "kirg1245"),
+    "KK": ("Karakalpak", "Turkic", "kara1467"),
+    "U": ("Uzbek", "Turkic", "uzbe1247"),
+    "T": ("Tajik", "Indo-Iranian", "taji1245"),
+    "Y": ("Yaghnobi", "Indo-Iranian", "yagn1238"),
+}
+_ORIGINS = {"CCFFCC": "Turkic", "99CCFF": "Iranian", "FFFF99": "Arabic", "FF99CC": "Russian"}
+_NATIVE_ORIGIN = {"Turkic": "Turkic", "Indo-Iranian": "Iranian"}
+# Concepticon's list for the survey has neither the mislabelled columns nor their twins' names.
+_CONCEPTICON = {"to push": "1452", "you (singular)": "1215", "you (plural)": "1213"}
+
+_PROPERTIES = {
+    "dc:title": "A Central Asian language survey",
+    "dc:description": "Turkic and Indo-Iranian wordlists from Uzbekistan, Kyrgyzstan and "
+    "Tajikistan, with Philippe Mennecier's judgements of cognacy and origin.",
+    "dc:bibliographicCitation": "Mennecier, Philippe, John Nerbonne, Evelyne Heyer and Franz "
+    "Manni (2016). A Central Asian language survey. Language Dynamics and Change 6(1), 57–98. "
+    "doi:10.1163/22105832-00601015",
+    "dc:license": "https://creativecommons.org/licenses/by/4.0/",
+    "dc:creator": ["Mennecier, Philippe", "Nerbonne, John", "Heyer, Evelyne", "Manni, Franz"],
+    "dc:isVersionOf": "https://doi.org/10.6084/m9.figshare.3443090.v1",
+}
+
+
+class _Cell(NamedTuple):
+    text: str
+    fill: str | None
+    footnote: str | None
+
+
+def read_survey(problems: Problems) -> Wordlist:
+    path = downloads.fetch_folder("mennecier") / Path(DOCUMENT).name
+    downloads.fetch_folder("concepticon")
+    with zipfile.ZipFile(path) as archive:
+        document = etree.fromstring(archive.read("word/document.xml"))[-1]
+        notes = etree.fromstring(archive.read("word/footnotes.xml"))
+    footnotes = {note.get(_W + "id"): _text(note) for note in notes}
+    corrections = _Corrections(problems)
+    rows = [
+        entry
+        for number, table in enumerate(document.iterchildren(_W + "tbl"), 1)
+        for entry in _entries(number, table, footnotes, corrections, problems)
+    ]
+    concepticon = dict(read_list("Mennecier-2016-183").select("ENGLISH", "CONCEPTICON_ID").rows())
+    concepticon = {name.rstrip("? \xa0"): value for name, value in concepticon.items()} | _CONCEPTICON
+    countries = _countries(document)
+    entries = pl.DataFrame(rows, dict.fromkeys(rows[0], pl.String))
+    sites = {site: countries[slug(site, "")] for site in entries["site"].unique()}
+    entries = entries.with_columns(
+        concepticon_id=pl.col("concept").replace_strict(concepticon),
+        country=pl.col("site").replace_strict(sites),
+        source=pl.lit("Mennecier2016"),
+    )
+    wordlist = from_entries(entries, problems)
+    wordlist.bibtex = (_DATA / "survey.bib").read_text("utf-8")
+    wordlist.properties = dict(_PROPERTIES)
+    return wordlist
+
+
+def _text(element: Any) -> str:
+    return "".join(run.text or "" for run in element.iter(_W + "t")).strip()
+
+
+def _cell(element: Any, footnotes: dict[str, str]) -> _Cell:
+    text, fill, footnote = "", None, None
+    for part in element.iter(_W + "t", _W + "shd", _W + "footnoteReference"):
+        if part.tag == _W + "t":
+            text += part.text or ""
+        elif part.tag == _W + "shd":
+            fill = fill or part.get(_W + "fill")
+        else:
+            footnote = footnotes[part.get(_W + "id")]
+    return _Cell(text.strip(), fill, footnote)
+
+
+def _countries(document: Any) -> dict[str, str]:
+    """From the legend, whose lines read `Kyrgyzstan: Akmuz, Barskoon;`, without accents."""
+    lines = (_text(paragraph) for paragraph in document.iterchildren(_W + "p"))
+    listed = (match for line in lines if (match := re.match(r"(\w+stan):(.*)", line)))
+    return {
+        slug(re.sub(r"\(.*\)", "", site).strip(" ;."), ""): match[1]
+        for match in listed
+        for site in match[2].split(",")
+    }
+
+
+class _Corrections:
+    """Applies data/survey_corrections.tsv, and records each use."""
+
+    def __init__(self, problems: Problems) -> None:
+        with (_DATA / "survey_corrections.tsv").open(encoding="utf-8") as file:
+            self._rules = list(csv.DictReader(file, delimiter="\t"))
+        self._problems = problems
+
+    def apply(self, field: str, text: str, scopes: tuple[str, ...], location: str) -> str:
+        written = text
+        for rule in self._rules:
+            if rule["field"] == field and rule["where"] in ("", *scopes) and rule["written"] in text:
+                whole = rule["read_as"] == "X-SAMPA"
+                read = to_ipa(text) if whole else text.replace(rule["written"], rule["read_as"])
+                if read != text:
+                    message = f"read as {read}: {rule['reason']}"
+                    self._problems.add("corrected", location, written, message)
+                text = read
+        return text
+
+
+def _entries(
+    number: int, table: Any, footnotes: dict[str, str], corrections: _Corrections, problems: Problems
+) -> Iterator[dict[str, str | None]]:
+    header, *rows = (
+        [_cell(cell, footnotes) for cell in row.iterchildren(_W + "tc")]
+        for row in table.iterchildren(_W + "tr")
+    )
+    places = [f"table {number}, concept {column}" for column in range(1, len(header))]
+    concepts = [
+        corrections.apply("concept", cell.text, (f"table {number}", place), place)
+        for cell, place in zip(header[1:], places, strict=True)
+    ]
+    for informant, *cells in rows:
+        code, _, site = informant.text.partition("-")
+        language, family, glottocode = _LANGUAGES[code]
+        for concept, cell, letter in zip(concepts, cells[::2], cells[1::2], strict=True):
+            if not cell.text:
+                continue
+            location = f"table {number}, {informant.text}, {concept}"
+            origin = _ORIGINS.get(cell.fill or "")
+            if not origin:
+                message = f"the cell's colour ({cell.fill}) is not in the legend: origin unknown"
+                problems.add("doubtful", location, cell.text, message)
+            yield {
+                "location": location,
+                "variety": informant.text,
+                "language": language,
+                "family": family,
+                "site": site.rstrip("0123456789 "),
+                "glottocode": glottocode,
+                "concept": concept,
+                "value": cell.text,
+                "form": corrections.apply("form", cell.text, (concept,), location),
+                "comment": cell.footnote or letter.footnote,
+                "cognate_set": corrections.apply("cognate", letter.text, (), location),
+                "origin": origin,
+                "loan": origin and str(origin != _NATIVE_ORIGIN[family]),
+            }

@@ -1,0 +1,76 @@
+"""The one way in: from the name or path of a source to a clean wordlist."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.read import find_layout, is_cldf
+from loanscope.cldf.wordlist import Wordlist
+from loanscope.etl import downloads
+from loanscope.etl.clean import clean
+from loanscope.etl.options import ReadOptions
+from loanscope.etl.readers.dataset import read_dataset
+from loanscope.etl.readers.side_tables import add_families, add_marks
+from loanscope.etl.readers.survey import DOCUMENT, read_survey
+from loanscope.etl.readers.table import read_table
+
+EXAMPLE = Path(__file__).parent / "data" / "example.tsv"
+_EXAMPLE_PROPERTIES = {
+    "dc:title": "Example wordlist (model-written)",
+    "dc:description": "Model-written: a language model wrote these forms and their loan labels "
+    "from memory, to show loanscope offline. No speaker or linguist has checked them. Do not "
+    "cite them as data.",
+    "dc:license": "GPL-3.0-or-later",
+}
+
+
+def read_source(source: str | Path, options: ReadOptions) -> Wordlist:
+    """`source` is "mennecier", "example" or a path."""
+    problems = Problems()
+    if source == "mennecier":
+        raw = read_survey(problems)
+    elif source == "example":
+        raw = read_table(EXAMPLE, ReadOptions(), problems)
+        raw.properties |= _EXAMPLE_PROPERTIES
+    else:
+        path = _existing(source)
+        raw = (read_dataset if is_cldf(path) else read_table)(path, options, problems)
+    if options.families:
+        add_families(raw, options.families, options.encoding, problems)
+    if options.labels:
+        add_marks(raw, options.labels, problems)
+    earlier = raw.properties.get("prov:wasDerivedFrom", [])
+    inputs = [
+        {"dc:title": name, "dc:identifier": f"sha256:{checksum}"}
+        for name, checksum in checksums(source, options).items()
+    ]
+    if source == "mennecier":
+        inputs[0]["rdf:about"] = downloads.url(DOCUMENT)
+    raw.properties["prov:wasDerivedFrom"] = [*earlier, *inputs] if isinstance(earlier, list) else [earlier, *inputs]
+    raw.properties["prov:wasGeneratedBy"] = [{"dc:title": f"loanscope {version('loanscope')}"}]
+    return clean(raw, options, problems)
+
+
+def _existing(source: str | Path) -> Path:
+    if not Path(source).exists():
+        raise InputError(f"{source} does not exist. A source is a path, mennecier or example.")
+    return Path(source)
+
+
+def input_files(source: str | Path, options: ReadOptions) -> list[Path]:
+    if source == "mennecier":
+        files = [downloads.fetch(DOCUMENT)]
+    elif source == "example":
+        files = [EXAMPLE]
+    elif is_cldf(path := _existing(source)):
+        layout = find_layout(path)
+        files = [table.path for table in layout.tables.values()]
+        files += [file for file in (layout.metadata, layout.bibtex) if file and file.is_file()]
+    else:
+        files = [path]
+    return files + [file for file in (options.families, options.profile, options.labels) if file]
+
+
+def checksums(source: str | Path, options: ReadOptions) -> dict[str, str]:
+    """By file name only: a result gets published, and must not show the user's folders."""
+    return {file.name: downloads.sha256(file) for file in input_files(source, options)}

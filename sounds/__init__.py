@@ -1,0 +1,1 @@
+"""Speech sounds: segmenting transcriptions, and the classes that sounds fall into."""

@@ -1,0 +1,90 @@
+"""LingPy's sound-class models, and the prosody that SCA derives from them.
+
+The models are read from LingPy's data files. Importing LingPy itself takes over a second,
+reconfigures the root logger and writes a cache, so only tests and benchmarks do that.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+UNKNOWN = "0"
+VOWEL, TONE, BREAK = 7, 8, 9
+
+
+def _model_lines(model: str, name: str) -> list[str]:
+    spec = find_spec("lingpy")
+    assert spec and spec.origin, "lingpy is a dependency"
+    text = (Path(spec.origin).parent / "data" / "models" / model / name).read_text("utf-8-sig")
+    return [line for line in unicodedata.normalize("NFC", text).split("\n") if line]
+
+
+@cache
+def _converter(model: str) -> dict[str, str]:
+    rows = (line.split(" : ") for line in _model_lines(model, "converter"))
+    return {sound: label for label, sounds in rows for sound in sounds.split(", ")}
+
+
+@cache
+def _diacritics() -> str:
+    return "".join(_model_lines("dvt", "diacritics")).replace("-", "") + "ˈˌ'"
+
+
+@cache
+def sca_scores() -> dict[str, list[float]]:
+    """SCA's similarity matrix: a row per class, with columns in the order of the rows."""
+    rows = (line.split("\t") for line in _model_lines("sca", "matrix"))
+    return {label: [float(score) for score in scores] for label, *scores in rows}
+
+
+@cache
+def sound_class(segment: str, model: str = "sca") -> str:
+    """The class of a segment under one of LingPy's models, or UNKNOWN."""
+    converter = _converter(model)
+    spellings = [segment, segment[:1]]
+    if segment[:1] in _diacritics():
+        spellings += [segment[1:], segment[1:2]]
+    return next((converter[s] for s in spellings if s in converter), UNKNOWN)
+
+
+@cache
+def sonority(segment: str) -> int:
+    """1 (plosive) to VOWEL, then TONE and BREAK; 0 for an unknown symbol."""
+    return int(sound_class(segment, "art"))
+
+
+def prosody(profile: Sequence[int]) -> str:
+    """The prosodic context of each segment (List 2014), given the word's sonority profile.
+
+    A, B and C rise in sonority, from word onset to cluster; L, M and N fall, N at the word's
+    end. X, Y and Z are first, inner and final peaks. T is a tone and _ a morpheme break.
+    """
+    contexts: list[str] = []
+    first_peak = True
+    padded = [BREAK, *profile, BREAK]
+    for before, here, after in zip(padded, profile, padded[2:], strict=False):
+        if here == BREAK:
+            context, first_peak = "_", True
+        elif here == TONE:
+            context = "T"
+        elif here == VOWEL:
+            context = "X" if first_peak else "Z" if after == BREAK else "Y"
+            first_peak = False
+        elif before >= here >= after or after == TONE:
+            context, first_peak = "A" if first_peak else "L", False
+        elif before < here > after:
+            context, first_peak = "X" if first_peak else "Y", False
+        elif before == BREAK:
+            context = "A"
+        elif before >= here and after == BREAK:
+            context = "N"
+        elif before < here or contexts[-1] == "A":
+            context = "C"
+        else:
+            context = "B"
+            if contexts[-1] == "L":
+                contexts[-1] = "M"
+        contexts.append(context)
+    return "".join(contexts)
