@@ -63,10 +63,11 @@ class Aligner(ABC):
 
         return Columns(pair, symbols(a, kernels.B_ONLY), symbols(b, kernels.A_ONLY))
 
-    def correspondences(self, a: Ints, b: Ints) -> Floats:
+    def correspondences(self, a: Ints, b: Ints, weights: Floats | None = None) -> Floats:
         """How often each symbol, or the gap, is aligned with each other one."""
         columns, size = self.columns(a, b), len(self.lexicon.symbols) + 1
-        counts = np.bincount(columns.a * size + columns.b, minlength=size * size)
+        weight = None if weights is None else weights[columns.pair]
+        counts = np.bincount(columns.a * size + columns.b, weight, size * size)
         return counts.reshape(size, size).astype(float)
 
     def alignments(self, a: Ints, b: Ints) -> pl.DataFrame:

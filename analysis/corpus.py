@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from loanscope.analysis.lexicon import Bools, Ints, Lexicon
+from loanscope.analysis.lexicon import Bools, Floats, Ints, Lexicon
 
 
 def numbers(values: pl.Series, names: pl.Series) -> Ints:
@@ -18,6 +18,15 @@ def numbers(values: pl.Series, names: pl.Series) -> Ints:
 def ranges(starts: Ints, counts: Ints) -> Ints:
     """`start, start + 1, ...`, `count` numbers from each start, one run after another."""
     return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+
+
+def best_of(groups: Ints, scores: Floats | Ints, size: int) -> Ints:
+    """For each of `size` groups, the position of its first highest score, or -1."""
+    order = np.lexsort((-scores, groups))
+    present, first = np.unique(groups[order], return_index=True)
+    best = np.full(size, -1)
+    best[present] = order[first]
+    return best
 
 
 def pairs_within(starts: Ints) -> tuple[Ints, Ints]:
@@ -92,6 +101,17 @@ class Corpus:
         return np.bincount(self.uses[0], minlength=len(self.words))
 
     @cached_property
+    def word_cell(self) -> Ints:
+        """Numbers each family's words for each concept."""
+        key = self.word_concept * (len(self.families) + 1) + self.word_family
+        return np.cumsum(np.diff(key, prepend=key[0]) != 0)
+
+    @cached_property
+    def word_share(self) -> Floats:
+        """Each word's share of its family's forms for the concept."""
+        return self.word_uses / np.bincount(self.word_cell, self.word_uses)[self.word_cell]
+
+    @cached_property
     def word_starts(self) -> Ints:
         """Concept `c` has the words from `word_starts[c]` up to `word_starts[c + 1]`."""
         return np.searchsorted(self.word_concept, np.arange(len(self.concepts) + 1))
@@ -105,6 +125,11 @@ class Corpus:
     def pairs(self) -> Pairs:
         """Every two words of one concept, concept by concept."""
         return Pairs(*pairs_within(self.word_starts))
+
+    @cached_property
+    def word_pair_starts(self) -> Ints:
+        """Where the pairs begin in which each word comes first."""
+        return np.searchsorted(self.pairs.a, np.arange(len(self.words) + 1, dtype=np.int32)).astype(np.int32)
 
     @cached_property
     def is_cross(self) -> Bools:

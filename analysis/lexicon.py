@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -33,6 +34,10 @@ class Lexicon:
 
     def __getitem__(self, word: int) -> list[str]:
         return [self.symbols[c] for c in self.codes[self.starts[word] : self.starts[word + 1]]]
+
+    def words(self) -> list[list[str]]:
+        sounds = [self.symbols[code] for code in self.codes.tolist()]
+        return [sounds[start:end] for start, end in pairwise(self.starts.tolist())]
 
     @property
     def lengths(self) -> Ints:

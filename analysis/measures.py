@@ -37,9 +37,10 @@ MEASURES: dict[str, Callable[[Lexicon], Aligner]] = {
 }
 
 
-def aligners_for(lexicon: Lexicon, pairs: Pairs) -> dict[str, Aligner]:
+def aligners_for(lexicon: Lexicon, pairs: Pairs, acoustic_costs: pl.DataFrame) -> dict[str, Aligner]:
     """Every measure for one wordlist, with PMI learnt from its own same-concept pairs."""
     learnt = MEASURES | {"pmi": partial(learn_pmi, pairs=pairs)}
+    learnt |= {name: partial(acoustic_aligner, name, table=acoustic_costs) for name in ACOUSTIC}
     return {name: make(lexicon) for name, make in learnt.items()}
 
 

@@ -5,7 +5,7 @@ A recording is named for its sound. A vowel is spoken alone, and a consonant as 
 
 import unicodedata
 from collections.abc import Callable
-from itertools import combinations_with_replacement, pairwise
+from itertools import combinations_with_replacement
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,27 +72,20 @@ def span(name: str, bark: Frames) -> tuple[float, float]:
     if is_vowel(name):
         middle = (times[0] + times[-1]) / 2
         return middle - _VOWEL_SPAN / 2, middle + _VOWEL_SPAN / 2
-    # The three constant pieces that fit best, by least squares: a, the consonant, a.
+    # The constant pieces that fit best, by least squares: a, the consonant, and the same a.
     sums = np.vstack([np.zeros(frames.shape[1]), frames.cumsum(axis=0)])
     count = len(frames)
     start, end = np.triu_indices(count, round(_SHORTEST / STEP))
     # Unbounded, a weak consonant such as r loses to the second vowel and its fading.
-    inner = (start >= count * 0.12) & (start <= count * 0.4) & (end <= count * 0.75)
+    inner = (start >= count * 0.12) & (start <= count * 0.34) & (end <= count * 0.75)
     inner &= end - start <= _LONGEST / STEP
     start, end = start[inner], end[inner]
     if not len(start):
         raise ValueError(f"the recording of {name} is too short to be a{name}a")
-    edges = (np.zeros_like(start), start, end, np.full_like(start, count))
-    explained = sum(
-        ((sums[right] - sums[left]) ** 2).sum(axis=1) / (right - left)
-        for left, right in pairwise(edges)
-    )
-    energy = sums.mean(axis=1)
-    before, during, after = (
-        (energy[right] - energy[left]) / (right - left) for left, right in pairwise(edges)
-    )
-    quietest = (during < before) & (during < after)
-    best = np.lexsort((explained, quietest))[-1]
+    during = sums[end] - sums[start]
+    explained = (during**2).sum(axis=1) / (end - start)
+    explained += ((sums[-1] - during) ** 2).sum(axis=1) / (count - (end - start))
+    best = np.argmax(explained)
     return times[start[best]], times[end[best]] + _BURST * (sonority(name) == 1)
 
 

@@ -1,0 +1,1 @@
+"""The loan detector. docs/detector.md explains each step, and what it earns."""
