@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # The editable install links each file, so it is made again when files come or go.
 SOURCES := $(shell find analysis app cldf etl sounds sql -type f -not -path '*/__pycache__/*' | sort)
 STAMP := $(VENV)/installed-$(firstword $(shell echo $(SOURCES) | cksum))
-EDITABLE := $(BIN)/uv pip install --quiet --python $(BIN)/python --reinstall-package loanscope --editable
+EDITABLE := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --reinstall-package loanscope --editable
 
 .PHONY: example survey test check install
 

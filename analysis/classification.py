@@ -33,7 +33,7 @@ def _levels(corpus: Corpus) -> Iterator[tuple[str, pl.DataFrame, Ints]]:
     # Speakers of two languages at one site are two units.
     group = pl.when(pl.col("language") != pl.col("name")).then("language").otherwise("family")
     name = pl.coalesce(pl.format("{} ({})", "site", group), "site", "name")
-    agreed = [pl.when(pl.col(c).n_unique() == 1).then(pl.col(c).first()) for c in ("family", "language", "grouping")]
+    agreed = [pl.when(pl.col(c).n_unique() == 1).then(pl.col(c).first()) for c in ("family", "language", "analysis_group")]
     sites = attested.group_by(id=name).agg(agreed).sort("id").with_columns(name="id")
     if attested["site"].count() and len(sites) < len(attested):
         yield "site", sites, numbers(varieties.select(name).to_series(), sites["id"])

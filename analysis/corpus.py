@@ -1,7 +1,9 @@
 """A wordlist as the analyses see it: numbered varieties, concepts, words and pairs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -53,13 +55,18 @@ class Corpus:
     """The database's core tables, without any expert label.
 
     Words are numbered from 0 in the order of concept, then family. A word's family is its
-    varieties' `grouping`, which is their family unless the build groups by another column.
+    varieties' `analysis_group`, which is their family unless the build groups by another column.
     """
 
     varieties: pl.DataFrame
     concepts: pl.DataFrame
     words: pl.DataFrame
     forms: pl.DataFrame
+
+    @classmethod
+    def of(cls, tables: Mapping[str, pl.DataFrame]) -> Self:
+        forms = tables["forms"].select("id", "variety_id", "word_id")
+        return cls(tables["varieties"], tables["concepts"], tables["words"], forms)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -79,7 +86,7 @@ class Corpus:
 
     @cached_property
     def variety_family(self) -> Ints:
-        return numbers(self.varieties["grouping"], self.families)
+        return numbers(self.varieties["analysis_group"], self.families)
 
     @cached_property
     def form_variety(self) -> Ints:

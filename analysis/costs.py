@@ -1,12 +1,13 @@
 """What the cost-table measures share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 import polars as pl
 
 from loanscope.analysis.aligners import GAP
-from loanscope.analysis.corpus import numbers
 from loanscope.analysis.lexicon import Floats, Lexicon
 from loanscope.sounds.segments import MORPHEME_BREAK, is_tone, is_vowel
 
@@ -29,10 +30,25 @@ def vc_costs(symbols: list[str]) -> Floats:
     return costs
 
 
-def overlay(costs: Floats, symbols: list[str], table: pl.DataFrame) -> Floats:
-    """`costs`, with those that a table of `segment_a`, `segment_b` and `cost` has in their place."""
-    names = pl.Series([*symbols, GAP])
-    a, b = numbers(table["segment_a"], names), numbers(table["segment_b"], names)
-    known = (a >= 0) & (b >= 0)
-    costs[a[known], b[known]] = costs[b[known], a[known]] = table["cost"].to_numpy()[known]
-    return costs
+class CostTable:
+    """Stored costs between symbols, one of which is GAP."""
+
+    def __init__(self, rows: Iterable[tuple[str, str, float]]) -> None:
+        rows = list(rows)
+        self.symbols = sorted({symbol for row in rows for symbol in row[:2]})
+        self._position = {symbol: i for i, symbol in enumerate(self.symbols)}
+        self._costs = np.full((len(self.symbols) + 1,) * 2, np.nan)
+        for a, b, cost in rows:
+            i, j = self._position[a], self._position[b]
+            self._costs[i, j] = self._costs[j, i] = cost
+
+    @classmethod
+    def read(cls, path: Path, column: str) -> Self:
+        table = pl.read_csv(path, separator="\t", infer_schema=False, glob=False)
+        return cls(table.select("segment_a", "segment_b", pl.col(column).cast(float)).iter_rows())
+
+    def lookup(self, symbols: Iterable[str | None], default: Floats | float) -> Floats:
+        """The costs between `symbols` and the gap, with `default` for those not stored."""
+        rows = [self._position.get(symbol or "", -1) for symbol in (*symbols, GAP)]
+        costs = self._costs[np.ix_(rows, rows)]
+        return np.where(np.isnan(costs), default, costs)

@@ -15,9 +15,9 @@ _WORDS_PER_CLUSTER = 10
 
 def declared_groupings(units: pl.DataFrame) -> list[str]:
     """The columns that put the units into groups: more than one, and not one each."""
-    columns = [column for column in ("family", "language", "grouping") if column in units]
-    if "grouping" in columns and any(units["grouping"].equals(units[c]) for c in columns[:2]):
-        columns.remove("grouping")
+    columns = [column for column in ("family", "language", "analysis_group") if column in units]
+    if "analysis_group" in columns and any(units["analysis_group"].equals(units[c]) for c in columns[:2]):
+        columns.remove("analysis_group")
     return [c for c in columns if 1 < units[c].drop_nulls().n_unique() < units[c].count()]
 
 

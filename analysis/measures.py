@@ -1,6 +1,6 @@
 """The measures, by name. Each turns a lexicon into an aligner."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
@@ -8,7 +8,7 @@ import polars as pl
 
 from loanscope.analysis.acoustic import ACOUSTIC, acoustic_aligner
 from loanscope.analysis.aligners import GAP, Aligner, EditAligner, ScaAligner
-from loanscope.analysis.costs import sounds_only, vc_costs
+from loanscope.analysis.costs import CostTable, sounds_only, vc_costs
 from loanscope.analysis.corpus import Pairs
 from loanscope.analysis.lexicon import Lexicon
 from loanscope.analysis.pmi import learn_pmi, pmi_aligner
@@ -37,10 +37,15 @@ MEASURES: dict[str, Callable[[Lexicon], Aligner]] = {
 }
 
 
-def aligners_for(lexicon: Lexicon, pairs: Pairs, acoustic_costs: pl.DataFrame) -> dict[str, Aligner]:
+def with_tables(tables: Mapping[str, CostTable]) -> dict[str, Callable[[Lexicon], Aligner]]:
+    """The measures, with other costs in place of the shipped ones for PMI or the acoustic ones."""
+    makers: Mapping[str, Callable[..., Aligner]] = MEASURES
+    return MEASURES | {name: partial(makers[name], table=table) for name, table in tables.items()}
+
+
+def aligners_for(lexicon: Lexicon, pairs: Pairs, tables: Mapping[str, CostTable]) -> dict[str, Aligner]:
     """Every measure for one wordlist, with PMI learnt from its own same-concept pairs."""
-    learnt = MEASURES | {"pmi": partial(learn_pmi, pairs=pairs)}
-    learnt |= {name: partial(acoustic_aligner, name, table=acoustic_costs) for name in ACOUSTIC}
+    learnt = with_tables(tables) | {"pmi": partial(learn_pmi, pairs=pairs)}
     return {name: make(lexicon) for name, make in learnt.items()}
 
 

@@ -13,8 +13,6 @@ from loanscope.analysis.evaluation import Method
 from loanscope.analysis.labels import UNLABELLED
 from loanscope.analysis.lexicon import Bools, Floats, Ints
 
-STORED_PAIRS = 250_000
-
 
 class PairTables:
     """Past `limit` pairs, keeps the labelled loans, the likeliest loans, then the closest rest."""

@@ -4,11 +4,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 from loanscope.analysis.aligners import EditAligner
 from loanscope.analysis.corpus import Pairs
-from loanscope.analysis.costs import NEVER, overlay, sounds_only, vc_costs
+from loanscope.analysis.costs import NEVER, CostTable, sounds_only, vc_costs
 from loanscope.analysis.lexicon import Floats, Lexicon
 from loanscope.sounds.segments import base
 
@@ -22,15 +21,14 @@ _SMOOTHING = 0.5
 
 
 @cache
-def _shipped() -> pl.DataFrame:
-    return pl.read_csv(SHIPPED, separator="\t", comment_prefix="#", glob=False)
+def _shipped() -> CostTable:
+    return CostTable.read(SHIPPED, "cost")
 
 
-def pmi_aligner(lexicon: Lexicon, table: pl.DataFrame | None = None) -> EditAligner:
+def pmi_aligner(lexicon: Lexicon, table: CostTable | None = None) -> EditAligner:
     """With costs learnt earlier, by default from the survey. Other sounds cost as in `vc`."""
     words = sounds_only(lexicon, base)
-    costs = overlay(vc_costs(words.symbols), words.symbols, _shipped() if table is None else table)
-    return EditAligner(words, costs)
+    return EditAligner(words, (table or _shipped()).lookup(words.symbols, vc_costs(words.symbols)))
 
 
 def learn_pmi(lexicon: Lexicon, pairs: Pairs) -> EditAligner:

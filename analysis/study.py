@@ -12,6 +12,7 @@ from loanscope.analysis.classification import ConceptSet, Tables, classify
 from loanscope.analysis.clustering import SCA_COGNATE_DISTANCE, align_groups, cluster_words
 from loanscope.analysis.compiled import in_parallel
 from loanscope.analysis.corpus import Corpus
+from loanscope.analysis.costs import CostTable
 from loanscope.analysis.detector.evidence import Evidence
 from loanscope.analysis.detector.model import CUTOFF, Detection
 from loanscope.analysis.detector.report import detection_tables
@@ -30,7 +31,7 @@ from loanscope.analysis.scoring import Score
 @dataclass(frozen=True)
 class Plan:
     stored_pairs: int
-    acoustic_costs: pl.DataFrame
+    acoustic_costs: Mapping[str, CostTable]
     donors: Bools | None = None
     train: bool = False
     concept_lists: Mapping[str, list[str]] = field(default_factory=dict)
@@ -42,7 +43,7 @@ def study(corpus: Corpus, labels: Labels, plan: Plan, progress: Callable[[str], 
     aligners = aligners_for(corpus.lexicon, corpus.pairs, plan.acoustic_costs)
     distances = {name: a.distances(corpus.pairs.a, corpus.pairs.b) for name, a in aligners.items()}
     yield from _describe(corpus, labels, aligners, distances)
-    stand_ins = acoustic.stand_ins(corpus.lexicon, plan.acoustic_costs)
+    stand_ins = acoustic.stand_ins(corpus.lexicon, plan.acoustic_costs["barkfilter"])
     yield {"acoustic_stand_ins": pl.DataFrame(list(stand_ins.items()), {"sound": pl.String, "stand_in": pl.String}, orient="row")}
 
     found = None

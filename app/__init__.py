@@ -1,0 +1,28 @@
+"""From wordlists to loanwords, donors and a classification of varieties."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from loanscope.cldf.errors import InputError
+    from loanscope.comparing import compare, distances
+    from loanscope.pipeline import build
+    from loanscope.result import Result, open
+
+__all__ = ["InputError", "Result", "build", "compare", "distances", "open"]
+
+# Imported on first use, so that `--help` and the Datasette plugin do not wait for numba.
+_MODULES = {
+    "InputError": "cldf.errors",
+    "Result": "result",
+    "build": "pipeline",
+    "compare": "comparing",
+    "distances": "comparing",
+    "open": "result",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'loanscope' has no attribute {name!r}")
+    return getattr(import_module(f"loanscope.{_MODULES[name]}"), name)

@@ -1,4 +1,4 @@
-"""The two ways in which bad input is reported: an error that stops, and a record that does not."""
+"""The record of bad input that does not stop a build."""
 
 from typing import Literal
 
@@ -6,10 +6,6 @@ import polars as pl
 
 Kind = Literal["corrected", "skipped", "doubtful", "assumed"]
 _COLUMNS = dict.fromkeys(("location", "value", "message", "kind"), pl.String)
-
-
-class InputError(ValueError):
-    """Something that the user can put right. The message says what, where and how."""
 
 
 class Problems:

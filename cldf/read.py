@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from loanscope.cldf.problems import InputError
+from loanscope.cldf.errors import InputError
 from loanscope.cldf.schema import EXTRA, METADATA, TERMS, WORDLIST, Table
 from loanscope.cldf.wordlist import Wordlist
 

@@ -36,10 +36,11 @@ def add_trees(folder: Path, nexus: str, descriptions: dict[str, str]) -> None:
     dataset = pycldf.Dataset.from_metadata(folder / METADATA)
     (folder / "trees.nex").write_text(nexus, "utf-8")
     media = {"ID": "trees", "Media_Type": "text/plain", "Download_URL": "trees.nex"}
-    dataset.add_component("MediaTable").write([media])
     shared = {"Tree_Is_Rooted": True, "Tree_Type": "summary", "Media_ID": "trees"}
     trees = [{"ID": k, "Name": k, "Description": v} | shared for k, v in descriptions.items()]
-    dataset.add_component("TreeTable").write(trees)
+    for component, rows in (("MediaTable", [media]), ("TreeTable", trees)):
+        table = dataset.add_component(component)
+        table.common_props["dc:extent"] = table.write(rows)
     dataset.write_metadata(folder / METADATA)
 
 

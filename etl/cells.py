@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from loanscope.cldf.problems import InputError, Kind
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Kind
 from loanscope.etl.options import ReadOptions
 from loanscope.sounds.segments import (
     MAX_SEGMENTS,

@@ -4,7 +4,8 @@ import re
 
 import polars as pl
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 from loanscope.cldf.schema import EXTRA, WORDLIST
 from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl import values

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from loanscope.cldf.problems import InputError
+from loanscope.cldf.errors import InputError
 
 HOST = "https://raw.githubusercontent.com"
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
-from loanscope.cldf.problems import InputError
+from loanscope.cldf.errors import InputError
 from loanscope.cldf.read import read_wordlist
 from loanscope.cldf.schema import EXTRA, WORDLIST
 from loanscope.cldf.wordlist import Wordlist
+from loanscope.sounds.plain import plain
 
 _WORD = ["concept_id", "family", "form", "segments"]
 _FORM_REFERENCES = {
@@ -19,14 +20,14 @@ _FORM_REFERENCES = {
 
 
 def core_tables(
-    folder: Path, group_by: str = "family", subset: Mapping[str, Sequence[str]] | None = None
+    folder: Path, group_by: str = "family", subset: Mapping[str, str | Sequence[str]] | None = None
 ) -> dict[str, pl.DataFrame]:
     """The dataset's tables with `words` added, in an order that satisfies their foreign keys."""
     wordlist = read_wordlist(folder)
     varieties = _chosen_varieties(wordlist, group_by, subset or {})
     concepts = wordlist["concepts"]
     forms = wordlist["forms"].join(
-        varieties.select(variety_id="id", family="grouping"), on="variety_id", maintain_order="left"
+        varieties.select(variety_id="id", family="analysis_group"), on="variety_id", maintain_order="left"
     )
     rank = pl.col("concept_id").replace_strict(concepts["id"], range(len(concepts)))
     words = forms.select(_WORD).unique().sort(rank, *_WORD[1:]).with_row_index("id")
@@ -35,7 +36,7 @@ def core_tables(
     tables = {
         "varieties": varieties,
         "concepts": concepts,
-        "words": words,
+        "words": words.with_columns(plain=pl.Series(list(map(plain, words["form"])))),
         "forms": forms.drop("family").sort("word_id", maintain_order=True),
         "cognate_sets": wordlist["cognate_sets"],
     }
@@ -54,7 +55,7 @@ def core_tables(
 
 
 def _chosen_varieties(
-    wordlist: Wordlist, group_by: str, subset: Mapping[str, Sequence[str]]
+    wordlist: Wordlist, group_by: str, subset: Mapping[str, str | Sequence[str]]
 ) -> pl.DataFrame:
     varieties = wordlist["varieties"]
     headers = {column.header: column.name for column in WORDLIST["varieties"].columns}
@@ -66,12 +67,13 @@ def _chosen_varieties(
             raise InputError(f"{option}: the varieties have no {header}, only {', '.join(filled)}.")
         return pl.col(filled.get(header.lower(), "family")).cast(pl.String)
 
-    for header, wanted in subset.items():
+    for header, given in subset.items():
+        wanted = [given] if isinstance(given, str) else list(given)
         present = set(wordlist["varieties"].select(column("--subset", header)).to_series().drop_nulls())
         if absent := set(wanted) - present:
             some = ", ".join(sorted(present)[:20]) or "none"
             raise InputError(f"--subset: no variety's {header} is {min(absent)}. There are: {some}.")
-        varieties = varieties.filter(column("--subset", header).is_in(list(wanted)))
+        varieties = varieties.filter(column("--subset", header).is_in(wanted))
     if not varieties["id"].is_in(wordlist["forms"]["variety_id"].implode()).any():
         raise InputError("--subset leaves no variety that has forms.")
-    return varieties.with_columns(grouping=column("--group-by", group_by))
+    return varieties.with_columns(analysis_group=column("--group-by", group_by))

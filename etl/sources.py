@@ -3,7 +3,8 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 from loanscope.cldf.read import find_layout, is_cldf
 from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl import downloads
@@ -20,6 +21,7 @@ _EXAMPLE_PROPERTIES = {
     "dc:description": "Model-written: a language model wrote these forms and their loan labels "
     "from memory, to show loanscope offline. No speaker or linguist has checked them. Do not "
     "cite them as data.",
+    "dc:creator": ["The loanscope project"],
     "dc:license": "GPL-3.0-or-later",
 }
 

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 from loanscope.etl.cells import CellReader
 from loanscope.etl.options import ReadOptions
 from loanscope.sounds.segments import spelled_out

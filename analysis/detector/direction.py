@@ -16,7 +16,7 @@ from loanscope.analysis.lexicon import Floats, Ints
 
 # Only near-identical wordlists, such as those of one village, share one vote.
 _REDUNDANCY_POWER = 6
-_RARE = -1.0
+_RARE = -1.5
 _LENDER_ROUNDS, _LENDER_PRIOR = 4, 5.0
 
 

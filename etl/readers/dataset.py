@@ -4,7 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 from loanscope.cldf.read import TableFile, find_layout
 from loanscope.cldf.schema import WORDLIST
 from loanscope.cldf.wordlist import Wordlist

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import webencodings
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 

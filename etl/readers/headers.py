@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import polars as pl
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 from loanscope.cldf.schema import EXTRA
 from loanscope.etl.readers.grid import Grid, Row, name_of
 

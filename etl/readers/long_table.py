@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 from loanscope.etl.readers.grid import Grid, Row
 from loanscope.etl.readers.headers import HEADERS, body, find_roles, to_frame
 

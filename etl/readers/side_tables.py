@@ -4,7 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl.readers.entries import tidy_names
 from loanscope.etl.readers.grid import Row, first_grid, name_of, read_text

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl.options import ReadOptions
 from loanscope.etl.readers.entries import from_entries

@@ -6,7 +6,8 @@ from itertools import takewhile
 
 import polars as pl
 
-from loanscope.cldf.problems import InputError, Problems
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
 from loanscope.etl.readers.grid import Grid, Row, name_of
 from loanscope.etl.readers.headers import VARIETY_ROLES, body, find_roles, is_comment, key, means
 from loanscope.etl.readers.long_table import NAME_COLUMNS, missing_roles

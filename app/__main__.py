@@ -1,0 +1,3 @@
+from loanscope.cli import main
+
+main(prog_name="loanscope")

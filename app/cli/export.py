@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from loanscope.cli.options import PATH
+from loanscope.findings import DEFAULT_MEASURE
+
+_FORMATS = ["parquet", "csv", "xlsx", "edictor", "newick", "nexus", "phylip", "review"]
+
+
+@click.command("export")
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("-f", "--format", "formats", multiple=True, required=True, type=click.Choice(_FORMATS), help="May be repeated.")
+@click.option("-o", "--out", type=PATH, help="The folder to write to.  [default: DIR/export]")
+@click.option("--table", "tables", multiple=True, help="A table or view, for parquet, csv and xlsx.")
+@click.option("--measure", default=DEFAULT_MEASURE, show_default=True, help="For trees and matrices.")
+@click.option("--concept-set", default="all", show_default=True, help="For trees and matrices.")
+@click.option("--level", type=click.Choice(["variety", "site"]), default="variety", show_default=True, help="For trees and matrices.")
+@click.option("--force", is_flag=True, help="Overwrite files that exist.")
+def command(folder: Path, **choices: Any) -> None:
+    """Write a result's tables, trees or distances for other programs."""
+    from loanscope.exporting import export
+    from loanscope.result import Result
+
+    for path in export(Result(folder), note=lambda text: click.echo(text, err=True), **choices):
+        click.echo(path)

@@ -1,0 +1,85 @@
+"""A result's main findings in plain words, for the end of a build and for the home page."""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import Any
+
+DEFAULT_MEASURE = "vc"
+_MAIN = f"measure = '{DEFAULT_MEASURE}' AND concept_set = 'all' AND level = 'variety'"
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def _some(names: list[str], most: int = 5) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def findings(connection: sqlite3.Connection) -> list[str]:
+    def rows(query: str) -> list[Any]:
+        return [tuple(row) for row in connection.execute(query)]
+
+    about = dict(rows("SELECT key, value FROM about"))
+    [(forms, concepts, varieties, families)] = rows(
+        "SELECT (SELECT COUNT(*) FROM forms), (SELECT COUNT(*) FROM concepts), COUNT(*), "
+        "COUNT(DISTINCT family) FROM varieties"
+    )
+    of_families = f" of {counted(families, 'family', 'families')}" if families else ""
+    size = (
+        f"{counted(forms, 'form')} for {counted(concepts, 'concept')} in "
+        f"{counted(varieties, 'variety', 'varieties')}{of_families}."
+    )
+    return [size, *_loans(rows, about, forms), *_classification(rows), *_caveats(rows, about)]
+
+
+def _loans(rows: Any, about: dict[str, str], forms: int) -> Iterator[str]:
+    if about["cross_family_pairs"] == "0":
+        yield (
+            "No loans were sought: that needs varieties of two families that share a concept. Give "
+            "families in a column Family or with --families FILE, or compare languages with "
+            "--group-by language."
+        )
+        return
+    donors = rows("SELECT donor, SUM(loans) FROM variety_loans GROUP BY donor ORDER BY 2 DESC, 1")
+    loans = sum(count for _, count in donors)
+    named = {"third language": "from a third language", "unknown": "of unknown direction"}
+    parts = _some([f"{count:,} {named.get(donor, f'from {donor}')}" for donor, count in donors])
+    yield f"{counted(loans, 'form')} ({loans / forms:.1%}) look borrowed" + (f": {parts}." if loans else ".")
+    if about["grouped_by"] != "family":
+        yield f"Groups are by {about['grouped_by']}. Between related groups, inherited words look like loans too."
+    protocol = "cross_validation" if "trained" in about else "shipped_weights"
+    how = "trained on the other concepts' labels" if "trained" in about else "shipped weights, not fitted in this build"
+    for unit, suffix in (("pairs", ""), ("borrowed forms", "_forms")):
+        query = f"SELECT f1, tp + fn FROM scores WHERE method = 'detector' AND protocol = '{protocol}{suffix}'"
+        for f1, labelled in rows(query):
+            yield f"Against the {labelled:,} labelled {unit}, the detector's F1 is {f1:.3f} ({how})."
+
+
+def _classification(rows: Any) -> Iterator[str]:
+    for clusters, alpha, missing in rows(f"SELECT clusters, alpha, missing_pairs FROM classifications WHERE {_MAIN}"):
+        consistency = "" if alpha is None else f"; the concepts agree on them with Cronbach's α {alpha:.3f}"
+        yield f"The varieties' distances give {counted(clusters, 'cluster')}{consistency}."
+        if missing:
+            yield (
+                f"{counted(missing, 'pair')} of varieties share no concept. Their distance is missing; "
+                "the tree and the plot use the two varieties' average distances instead."
+            )
+    strays = rows(
+        "SELECT name, nearest_group FROM strays JOIN varieties ON id = unit "
+        f"WHERE {_MAIN} ORDER BY nearest_distance - declared_distance, name"
+    )
+    if strays:
+        yield "Nearer to another group than to their own: " + _some([f"{n} ({g})" for n, g in strays], 4) + "."
+
+
+def _caveats(rows: Any, about: dict[str, str]) -> Iterator[str]:
+    if about["stored_pairs"] != about["pairs"]:
+        yield (
+            f"Of {int(about['pairs']):,} pairs of words, the closest {int(about['stored_pairs']):,} are "
+            "stored. Scores, predictions for forms and variety distances use them all."
+        )
+    kinds = rows("SELECT kind, COUNT(*) FROM problems WHERE kind <> 'assumed' GROUP BY kind ORDER BY kind")
+    if kinds:
+        yield "The table problems lists " + ", ".join(f"{count:,} {kind}" for kind, count in kinds) + " entries."

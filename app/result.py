@@ -1,0 +1,74 @@
+"""Reading a result folder from Python."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+
+from loanscope.cldf.errors import InputError
+from loanscope.folder import DUCKDB, read_manifest
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    try:
+        connection = duckdb.connect(path, read_only=True)
+    except duckdb.Error as error:
+        raise InputError(f"Cannot open {path}. If it is open elsewhere, close it there. {error}") from error
+    with connection:
+        connection.execute("SET autoinstall_known_extensions = false")
+        yield connection
+
+
+class Result:
+    """The tables and views of a build, as polars frames: `result["forms"]` or `result.forms`.
+
+    The database is opened for each query and closed again, so it never blocks a rebuild.
+    """
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder).absolute()
+        self.manifest = read_manifest(Path(folder))
+
+    def sql(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None) -> pl.DataFrame:
+        with reading(self.folder / DUCKDB) as connection:
+            return connection.execute(query, parameters).pl()
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of all tables and views, the user's own included."""
+        return self.sql("SHOW TABLES")["name"].to_list()
+
+    @property
+    def about(self) -> dict[str, str]:
+        return dict(self["about"].iter_rows())
+
+    def table(self, name: str) -> pl.DataFrame:
+        try:
+            return self.sql("FROM query_table(?)", ['"' + name.replace('"', '""') + '"'])
+        except duckdb.CatalogException as error:
+            raise KeyError(f"There is no table {name}, only {', '.join(self.tables)}") from error
+
+    __getitem__ = table
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.tables)
+
+    def __getattr__(self, name: str) -> pl.DataFrame:
+        if name.startswith("_") or "folder" not in vars(self):
+            raise AttributeError(name)
+        try:
+            return self.table(name)
+        except KeyError as error:
+            raise AttributeError(*error.args) from error
+
+    def __repr__(self) -> str:
+        return f"loanscope.open({str(self.folder)!r})"
+
+
+def open(folder: str | Path) -> Result:
+    """The result that `build` wrote to a folder."""
+    return Result(folder)

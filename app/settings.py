@@ -1,0 +1,54 @@
+"""What a user can choose about a build."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from loanscope.etl.options import ReadOptions
+
+MAX_PAIRS = 50_000_000
+STORED_PAIRS = 250_000
+_BUILT_IN = ("mennecier", "example")
+
+
+@dataclass(frozen=True)
+class Settings(ReadOptions):
+    """Each field is an option of `loanscope build`; docs/commands.md describes them."""
+
+    donor: str | None = None
+    train: bool = False
+    group_by: str = "family"
+    subset: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
+    concepts: Sequence[Path] = ()
+    clusters: int | None = None
+    acoustic_costs: Path | None = None
+    stored_pairs: int = STORED_PAIRS
+    max_pairs: int = MAX_PAIRS
+
+    def __post_init__(self) -> None:
+        for name in ("families", "profile", "labels", "acoustic_costs"):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, Path(getattr(self, name)))
+        lists = [self.concepts] if isinstance(self.concepts, str | Path) else self.concepts
+        object.__setattr__(self, "concepts", tuple(map(Path, lists)))
+
+    def record(self) -> dict[str, Any]:
+        """As stored with a result. Files are known by name and content, not by folder."""
+
+        def described(path: Path) -> dict[str, str]:
+            return {"file": path.name, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+
+        return dict(json.loads(json.dumps(asdict(self), default=described)))
+
+
+def default_folder(source: str | Path) -> Path:
+    """`NAME-loanscope` in the current folder."""
+    path = Path(source) if source in _BUILT_IN else Path(source).resolve()
+    if path.name.endswith("metadata.json") or path.name == "forms.csv":
+        path = path.parent
+    if path.name == "cldf":
+        path = path.parent
+    return Path(f"{path.stem}-loanscope")

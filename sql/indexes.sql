@@ -1,0 +1,18 @@
+CREATE INDEX words_by_concept ON words (concept_id);
+CREATE INDEX forms_by_word ON forms (word_id, id);
+CREATE INDEX forms_by_variety ON forms (variety_id);
+CREATE INDEX forms_by_concept ON forms (concept_id);
+CREATE INDEX cognates_by_form ON cognates (form_id);
+CREATE INDEX borrowings_by_form ON borrowings (form_id);
+CREATE UNIQUE INDEX pairs_key ON pairs (word_a, word_b);
+CREATE INDEX pairs_by_second_word ON pairs (word_b);
+CREATE INDEX pairs_by_label ON pairs (expert_loan);
+CREATE UNIQUE INDEX pair_distances_key ON pair_distances (measure, word_a, word_b);
+CREATE UNIQUE INDEX pair_predictions_key ON pair_predictions (method, word_a, word_b);
+CREATE INDEX pair_predictions_by_score ON pair_predictions (method, score);
+CREATE UNIQUE INDEX form_predictions_key ON form_predictions (form_id);
+CREATE INDEX form_predictions_by_verdict ON form_predictions (is_loan);
+CREATE UNIQUE INDEX etymon_families_key ON etymon_families (etymon_id, family);
+CREATE UNIQUE INDEX word_alignments_key ON word_alignments (word_id);
+CREATE UNIQUE INDEX threshold_counts_key ON threshold_counts (method, threshold);
+CREATE UNIQUE INDEX variety_distances_key ON variety_distances (measure, concept_set, variety_a, variety_b);

@@ -1,0 +1,41 @@
+CREATE VIEW precision_recall AS
+SELECT
+    method, threshold, tp, fp, fn,
+    CAST(tp AS DOUBLE) / NULLIF(tp + fp, 0) AS "precision",
+    CAST(tp AS DOUBLE) / NULLIF(tp + fn, 0) AS recall,
+    CAST(2 * tp AS DOUBLE) / NULLIF(2 * tp + fp + fn, 0) AS f1
+FROM threshold_counts;
+
+-- Of two thresholds with one F1, the stricter.
+CREATE VIEW best_thresholds AS
+SELECT curve.*
+FROM (
+    SELECT name, (
+        SELECT threshold FROM precision_recall WHERE method = name ORDER BY f1 DESC, tp LIMIT 1
+    ) AS threshold
+    FROM methods
+) AS best
+JOIN precision_recall AS curve ON curve.method = best.name AND curve.threshold = best.threshold;
+
+CREATE VIEW scores AS
+SELECT
+    method, protocol, threshold, tp, fp, fn,
+    CAST(tp AS DOUBLE) / NULLIF(tp + fp, 0) AS "precision",
+    CAST(tp AS DOUBLE) / NULLIF(tp + fn, 0) AS recall,
+    CAST(2 * tp AS DOUBLE) / NULLIF(2 * tp + fp + fn, 0) AS f1,
+    f1_low, f1_high
+FROM protocol_counts;
+
+CREATE VIEW method_errors AS
+SELECT
+    p.method,
+    CASE WHEN pairs.expert_loan = 1 THEN 'miss' ELSE 'false alarm' END AS error,
+    concepts.name AS concept, a.form AS form_a, b.form AS form_b, p.score, p.word_a, p.word_b
+FROM pairs
+CROSS JOIN methods
+JOIN pair_predictions AS p
+    ON p.method = methods.name AND p.word_a = pairs.word_a AND p.word_b = pairs.word_b
+JOIN words AS a ON a.id = p.word_a
+JOIN words AS b ON b.id = p.word_b
+JOIN concepts ON concepts.id = a.concept_id
+WHERE pairs.expert_loan IN (0, 1) AND p.is_loan_held_out <> pairs.expert_loan;
