@@ -88,7 +88,8 @@ def _compare_methods(
     corpus = found.evidence.corpus
     unseen, words = None, found.words
     if trained:
-        unseen, words, _ = cross_validate(Lesson(found.evidence, labels), read_weights(), corpus.folds())
+        held = cross_validate(Lesson(found.evidence, labels), read_weights(), corpus.folds())
+        unseen, words = held.pairs, held.words
     methods = [Method("detector", "probability", found.pairs, CUTOFF, found.pairs >= CUTOFF, unseen)]
     methods += [evaluation.distance_method(name, d[corpus.is_cross]) for name, d in distances.items()]
     listed = [(m.name, m.kind, m.threshold, int(m.is_loan.sum())) for m in methods]

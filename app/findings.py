@@ -6,6 +6,7 @@ from typing import Any
 
 DEFAULT_MEASURE = "vc"
 _MAIN = f"measure = '{DEFAULT_MEASURE}' AND concept_set = 'all' AND level = 'variety'"
+_SHIPPED = "shipped weights; a fair test of any data but the Central Asian survey, sabor and seabor, to which they were fitted"
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:
@@ -50,11 +51,14 @@ def _loans(rows: Any, about: dict[str, str], forms: int) -> Iterator[str]:
     if about["grouped_by"] != "family":
         yield f"Groups are by {about['grouped_by']}. Between related groups, inherited words look like loans too."
     protocol = "cross_validation" if "trained" in about else "shipped_weights"
-    how = "trained on the other concepts' labels" if "trained" in about else "shipped weights, not fitted in this build"
-    for unit, suffix in (("pairs", ""), ("borrowed forms", "_forms")):
-        query = f"SELECT f1, tp + fn FROM scores WHERE method = 'detector' AND protocol = '{protocol}{suffix}'"
-        for f1, labelled in rows(query):
-            yield f"Against the {labelled:,} labelled {unit}, the detector's F1 is {f1:.3f} ({how})."
+    how = "trained on the other concepts' labels" if "trained" in about else _SHIPPED
+    scores = [
+        f"{f1:.3f} on the {labelled:,} {unit}"
+        for unit, suffix in (("loan pairs", ""), ("borrowed forms", "_forms"))
+        for f1, labelled in rows(f"SELECT f1, tp + fn FROM scores WHERE method = 'detector' AND protocol = '{protocol}{suffix}'")
+    ]
+    if scores:
+        yield f"Against the labels, the detector's F1 is {' and '.join(scores)} ({how})."
 
 
 def _classification(rows: Any) -> Iterator[str]:

@@ -97,6 +97,7 @@ def _facts(corpus: Corpus, settings: Settings) -> dict[str, str]:
         "stored_pairs": min(len(corpus.pairs), settings.stored_pairs),
         "grouped_by": settings.group_by,
         "donor": settings.donor,
+        "acoustic_costs": settings.acoustic_costs and settings.acoustic_costs.name,
         "trained": "yes" if settings.train else None,
     }
     return {key: str(value) for key, value in facts.items() if value is not None}

@@ -35,7 +35,7 @@ class Result:
 
     def sql(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None) -> pl.DataFrame:
         with reading(self.folder / DUCKDB) as connection:
-            return connection.execute(query, parameters).pl()
+            return connection.sql(query, params=parameters).pl()
 
     @property
     def tables(self) -> list[str]:

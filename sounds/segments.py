@@ -189,7 +189,9 @@ def spelled_out(sound: str) -> str:
 @cache
 def base(sound: str) -> str:
     """A segment's letters without diacritics or length: `tʃ` for `ʧʰ`, `a` for `ãː`."""
+    if is_tone(sound):
+        return sound
     if is_vowel(sound):
         sound = unicodedata.normalize("NFD", sound)
-    letters = [char for char in spelled_out(sound) if char.translate(_ROLES) in "CVTX"]
+    letters = [char for char in spelled_out(sound) if char.translate(_ROLES) in "CVX"]
     return "".join(dict.fromkeys(letters)) or sound

@@ -16,7 +16,7 @@ from loanscope.analysis.lexicon import Floats, Ints
 
 # Only near-identical wordlists, such as those of one village, share one vote.
 _REDUNDANCY_POWER = 6
-_RARE = -1.5
+_RARE = -3.0
 _LENDER_ROUNDS, _LENDER_PRIOR = 4, 5.0
 
 
@@ -25,11 +25,10 @@ class Sides:
 
     def __init__(self, evidence: Evidence, word_etymon: Ints) -> None:
         self._evidence, corpus = evidence, evidence.corpus
-        self._word_etymon, width = word_etymon, len(corpus.families) + 1
+        width = len(corpus.families) + 1
         keys, self._word_part = np.unique(word_etymon * width + corpus.word_family + 1, return_inverse=True)
         etymon, family = np.divmod(keys, width)
         self._shared = (family > 0) & (np.bincount(etymon, family > 0)[etymon] > 1)
-        self._part_family = family
         self.family = family[self._shared] - 1
         self.word_side = np.where(self._shared, self._shared.cumsum() - 1, -1)[self._word_part]
         _, self.starts, self.etymon, self.sizes = np.unique(
@@ -37,7 +36,8 @@ class Sides:
         )
 
     @cached_property
-    def _reach(self) -> tuple[Floats, Floats]:
+    def share(self) -> Floats:
+        """The share of the family's varieties that have the etymon."""
         corpus = self._evidence.corpus
         word, variety = corpus.uses
 
@@ -50,22 +50,11 @@ class Sides:
         vote = 1 / np.maximum((np.minimum(alike, 1) ** _REDUNDANCY_POWER).sum(axis=1), 1)
         cell = np.zeros(parts.shape[0], int)
         cell[self._word_part] = corpus.word_cell
-        votes = parts @ vote
-        share = votes / (cells @ vote)[cell]
-        weight = votes * ~self._shared
-        usual = np.bincount(self._part_family, weight * np.log(share))
-        usual /= np.bincount(self._part_family, weight) + 1e-9
-        return share[self._shared], (np.log(share) - usual[self._part_family])[self._shared]
+        return np.asarray((parts @ vote) / (cells @ vote)[cell])[self._shared]
 
-    @property
-    def share(self) -> Floats:
-        """The share of the family's varieties that have the etymon."""
-        return self._reach[0]
-
-    @property
+    @cached_property
     def spread(self) -> Floats:
-        """The log of that share, against the share that the family's own words usually reach."""
-        return self._reach[1] * ("spread" not in self._evidence.without)
+        return np.log(self.share) * ("spread" not in self._evidence.without)
 
     @cached_property
     def sounds(self) -> Floats:

@@ -40,11 +40,13 @@ class Evidence:
         pairs, direct, pooled = pooling.compare(x, y)
         order = np.argsort(pairs.a, kind="stable")
         self.direct, self.pooled = direct[order], pooled[order]
-        self.chance = chance.chance_scores(corpus, pooling, self.similarity.letters.lengths, x, y)
-        self.midpoint = chance.USUAL_MIDPOINT
-        if "chance" not in without:
-            concepts = len(np.unique(pooling.concept[x]))
-            self.midpoint = chance.midpoint(self.pooled, self.chance, concepts)
+        _, contact = np.unique(pooling.family[x] * len(corpus.families) + pooling.family[y], return_inverse=True)
+        real = chance.Scores(pooled, contact, pooling.sizes[x] * pooling.sizes[y])
+        drawn = chance.chance_scores(corpus, pooling, self.similarity.letters.lengths, x, y, contact)
+        self.chance = drawn.values
+        midpoint = chance.midpoints(real, drawn, np.bincount(contact))[contact]
+        midpoint = np.repeat(midpoint, real.sizes)[order]
+        self.excess = self.pooled - (chance.USUAL_MIDPOINT if "chance" in without else midpoint)
 
     @cached_property
     def other_meaning(self) -> tuple[Floats, Ints]:

@@ -20,7 +20,7 @@ _SURE = 0.98
 
 
 def pair_probability(evidence: Evidence, weights: Part) -> Floats:
-    return np.asarray(expit(log_odds(weights, {"similarity": evidence.pooled - evidence.midpoint})))
+    return np.asarray(expit(log_odds(weights, {"similarity": evidence.excess})))
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,6 @@ def detection_tables(found: Detection) -> dict[str, pl.DataFrame]:
         "etymon_id": sides.etymon + 1,
         "family": corpus.families.gather(sides.family),
         "share": sides.share,
-        "spread": sides.spread,
         "sounds": sides.sounds,
         "origin_probability": home,
     }

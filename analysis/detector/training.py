@@ -71,14 +71,26 @@ def detect_trained(lesson: Lesson, start: Weights) -> Detection:
     return Detection(lesson.evidence, train([lesson], start, teach_sounds=True), lesson.labels.forms)
 
 
-def cross_validate(lesson: Lesson, start: Weights, folds: Ints) -> tuple[Floats, Floats, Ints]:
-    """Pairs' and words' probabilities, and etymons, each from a model blind to its fold."""
+@dataclass(frozen=True)
+class HeldOut:
+    """Each concept's results, from the detection that was trained without its fold."""
+
+    pairs: Floats
+    words: Floats
+    etymons: Ints
+    detections: dict[int, Detection]
+
+
+def cross_validate(lesson: Lesson, start: Weights, folds: Ints) -> HeldOut:
     corpus = lesson.evidence.corpus
-    pairs, words = np.zeros(len(corpus.cross)), np.zeros(len(corpus.words))
-    etymons = np.zeros(len(corpus.words), int)
-    for fold in np.unique(folds):
-        found = detect_trained(Lesson(lesson.evidence, lesson.labels.only(corpus, folds != fold)), start)
+    size = len(corpus.words)
+    result = HeldOut(np.zeros(len(corpus.cross)), np.zeros(size), np.zeros(size, int), {})
+    for fold in np.unique(folds).tolist():
+        seen = Lesson(lesson.evidence, lesson.labels.only(corpus, folds != fold))
+        found = detect_trained(seen, start)
         held = (folds == fold)[corpus.word_concept]
-        pairs[held[corpus.cross.a]] = found.pairs[held[corpus.cross.a]]
-        words[held], etymons[held] = found.words[held], found.etymons[held] + fold * len(words)
-    return pairs, words, np.unique(etymons, return_inverse=True)[1]
+        result.pairs[held[corpus.cross.a]] = found.pairs[held[corpus.cross.a]]
+        result.words[held] = found.words[held]
+        result.etymons[held] = found.etymons[held] + fold * size
+        result.detections[fold] = Detection(found.evidence, found.weights)  # without its arrays
+    return result

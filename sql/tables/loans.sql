@@ -60,7 +60,6 @@ CREATE TABLE etymon_families (
     etymon_id INTEGER NOT NULL REFERENCES etymons (id),
     family TEXT NOT NULL,
     share DOUBLE NOT NULL,
-    spread DOUBLE NOT NULL,
     sounds DOUBLE NOT NULL,
     origin_probability DOUBLE NOT NULL
 );

@@ -1,0 +1,100 @@
+"""Which address shows what."""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from datasette import NotFound, Response
+
+from loanscope.site import analysis_pages, word_pages
+from loanscope.site.figures import FIGURES
+from loanscope.site.visit import Visit
+from loanscope.sounds.classes import sound_class
+
+MENU = {
+    "/": "Home",
+    "/concepts": "Concepts",
+    "/varieties": "Varieties",
+    "/classification": "Classification",
+    "/methods": "Methods",
+    "/review": "Review",
+    "/compare": "Compare",
+}
+Page = Callable[[Visit], dict[str, Any]]
+_PAGES: dict[str, Page] = {
+    "/": word_pages.home,
+    "/search": word_pages.search,
+    "/concepts": word_pages.concepts,
+    "/varieties": word_pages.varieties,
+    "/concept/(?P<id>[^/]+)": word_pages.concept,
+    "/variety/(?P<id>[^/]+)": word_pages.variety,
+    r"/pair/(?P<a>\d{1,9})/(?P<b>\d{1,9})": word_pages.pair,
+    "/compare": word_pages.compare,
+    "/methods": analysis_pages.methods,
+    "/methods/changes": analysis_pages.changes,
+    "/classification": analysis_pages.classification,
+    "/review": analysis_pages.review,
+}
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_HEADERS = {"content-security-policy": "default-src 'self'; img-src 'self' data:; style-src 'self'"}
+
+
+def routes(database: Any) -> list[tuple[str, Any]]:
+    async def visiting(request: Any, work: Callable[[Visit], Any]) -> Any:
+        choices = {name: request.args[name] for name in request.args} | request.url_vars
+
+        def run(connection: sqlite3.Connection) -> Any:
+            return work(Visit(connection, Path(database.path), choices))
+
+        return await database.execute_fn(run)
+
+    def view_of(page: Page) -> Any:
+        async def view(datasette: Any, request: Any) -> Any:
+            def gather(visit: Visit) -> dict[str, Any]:
+                return {"about": dict(visit.rows("SELECT key, value FROM about")), **page(visit)}
+
+            context = await visiting(request, gather) | _helpers(datasette, database.name)
+            html = await datasette.render_template(f"loanscope-{page.__name__}.html", context, request)
+            return Response.html(html, headers=_HEADERS)
+
+        return view
+
+    async def figure(request: Any) -> Any:
+        name = request.url_vars["name"]
+        if name not in FIGURES:
+            raise NotFound("There is no such figure.")
+        drawn = await visiting(request, FIGURES[name].draw)
+        if not drawn:
+            raise NotFound("The dataset has nothing to show for these choices.")
+        return _download(drawn.svg.encode(), "image/svg+xml", f"{name}.svg")
+
+    async def sheet(request: Any) -> Any:
+        return _download(await visiting(request, analysis_pages.review_sheet), _XLSX, "review.xlsx")
+
+    # Datasette's own route for static files refuses links, of which an editable install consists.
+    async def static(request: Any) -> Any:
+        path = Path(__file__).parent / "static" / request.url_vars["name"]
+        kind = "text/css" if path.suffix == ".css" else "text/javascript"
+        return Response(path.read_bytes(), content_type=kind)
+
+    files = {
+        r"/figure/(?P<name>[a-z-]+)\.svg": figure,
+        r"/review\.xlsx": sheet,
+        r"/-/loanscope/(?P<name>site\.css|slider\.js)": static,
+    }
+    views = files | {pattern: view_of(page) for pattern, page in _PAGES.items()}
+    return [(f"^{pattern}$", view) for pattern, view in views.items()]
+
+
+def _download(content: bytes, kind: str, name: str) -> Any:
+    return Response(content, content_type=kind, headers={"content-disposition": f'attachment; filename="{name}"'})
+
+
+def _helpers(datasette: Any, database: str) -> dict[str, Any]:
+    def url(*parts: object, **query: object) -> str:
+        path = "/".join(quote(str(part).strip("/")) for part in parts)
+        return str(datasette.urls.path(f"/{path}")) + (f"?{urlencode(query)}" if query else "")
+
+    return {"url": url, "db": database, "menu": MENU, "sound_class": lambda sound: sound_class(sound, "dolgo")}

@@ -1,0 +1,31 @@
+"""What a page or a figure is given: the visitor's choices, and the database."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from datasette import NotFound
+
+
+@dataclass(frozen=True)
+class Visit:
+    connection: sqlite3.Connection
+    path: Path
+    choices: Mapping[str, str]
+
+    def rows(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[sqlite3.Row]:
+        return self.connection.execute(query, parameters).fetchall()
+
+    def one(self, what: str, query: str, parameters: Sequence[Any] | Mapping[str, Any]) -> sqlite3.Row:
+        if not (found := self.rows(query, parameters)):
+            raise NotFound(f"There is no such {what}.")
+        return found[0]
+
+    def column(self, query: str, parameters: Sequence[Any] = ()) -> list[Any]:
+        return [row[0] for row in self.rows(query, parameters)]
+
+    def choice(self, name: str, allowed: Sequence[str], default: str) -> str:
+        """The visitor's choice, or else the default, or else the first that the dataset has."""
+        return next((value for value in (self.choices.get(name), default, *allowed) if value in allowed), default)
