@@ -24,7 +24,9 @@ def stand_ins(lexicon: Lexicon, table: CostTable) -> dict[str, str | None]:
     """For each letter without a recording, the recorded sound that is used, if any."""
     symbols = sounds_only(lexicon, base, tones=False).symbols
     letters = {symbol[end] for symbol in symbols for end in (0, -1)}
-    return {letter: nearest(letter, table.symbols) for letter in sorted(letters - set(table.symbols))}
+    return {
+        letter: nearest(letter, table.symbols) for letter in sorted(letters - set(table.symbols))
+    }
 
 
 def acoustic_aligner(measure: str, lexicon: Lexicon, table: CostTable | None = None) -> EditAligner:

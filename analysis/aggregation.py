@@ -55,12 +55,16 @@ class Aggregator:
         self._draws = resampled(len(concepts), REPLICATES).astype(np.float32)
         self.shared = self._shared(np.ones(len(concepts), np.float32)).astype(np.int64)
         self._batches = chunks(REPLICATES, max(1, _REPLICATE_CELLS // len(self.shared)))
-        self._first_shared = [self._shared(draw).astype(np.uint16) for draw in self._draws[self._batches[0]]]
+        self._first_shared = [
+            self._shared(draw).astype(np.uint16) for draw in self._draws[self._batches[0]]
+        ]
 
     def _shared(self, draw: Floats) -> Floats:
         return np.asarray(((self._attested.T * draw) @ self._attested)[self.pairs])
 
-    def _resampled_sums(self, distances: Floats, batch: slice, add: Callable[[Floats, Floats], None]) -> Floats:
+    def _resampled_sums(
+        self, distances: Floats, batch: slice, add: Callable[[Floats, Floats], None]
+    ) -> Floats:
         size = len(self.shared)
         sums, row = np.zeros((len(self._draws[batch]), size), np.float32), np.empty(size)
         for part in chunks(len(self._concepts), max(8, _BLOCK_CELLS // size)):
@@ -84,7 +88,9 @@ class Aggregator:
         def replicates() -> Iterator[Floats]:
             yield from map(_mean, sums, self._first_shared)
             for batch in self._batches[1:]:
-                more = self._resampled_sums(distances, batch, lambda row, kept: np.copyto(kept, np.nan_to_num(row)))
+                more = self._resampled_sums(
+                    distances, batch, lambda row, kept: np.copyto(kept, np.nan_to_num(row))
+                )
                 yield from map(_mean, more, map(self._shared, self._draws[batch]))
 
         return Aggregate(_mean(total, self.shared), _alpha(standard, items, squares), replicates())

@@ -38,9 +38,11 @@ class Aligner(ABC):
     def _run(self, a: Ints, b: Ints, out: Floats, steps: Ints) -> None: ...
 
     def _run_all(self, a: Ints, b: Ints, steps: Ints) -> Floats:
-        a, b = np.require(a, np.int32, "CW"), np.require(b, np.int32, "CW")
+        a, b = np.require(a, np.int32, ["C", "W"]), np.require(b, np.int32, ["C", "W"])
         out = np.empty(len(a))
-        in_parallel(lambda part: self._run(a[part], b[part], out[part], steps[part]), chunks(len(a)))
+        in_parallel(
+            lambda part: self._run(a[part], b[part], out[part], steps[part]), chunks(len(a))
+        )
         return out
 
     def distances(self, a: Ints, b: Ints) -> Floats:

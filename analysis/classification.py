@@ -33,14 +33,20 @@ def _levels(corpus: Corpus) -> Iterator[tuple[str, pl.DataFrame, Ints]]:
     # Speakers of two languages at one site are two units.
     group = pl.when(pl.col("language") != pl.col("name")).then("language").otherwise("family")
     name = pl.coalesce(pl.format("{} ({})", "site", group), "site", "name")
-    agreed = [pl.when(pl.col(c).n_unique() == 1).then(pl.col(c).first()) for c in ("family", "language", "analysis_group")]
+    agreed = [
+        pl.when(pl.col(c).n_unique() == 1).then(pl.col(c).first())
+        for c in ("family", "language", "analysis_group")
+    ]
     sites = attested.group_by(id=name).agg(agreed).sort("id").with_columns(name="id")
     if attested["site"].count() and len(sites) < len(attested):
         yield "site", sites, numbers(varieties.select(name).to_series(), sites["id"])
 
 
 def classify(
-    corpus: Corpus, distances: Mapping[str, Floats], concept_sets: list[ConceptSet], clusters: int | None = None
+    corpus: Corpus,
+    distances: Mapping[str, Floats],
+    concept_sets: list[ConceptSet],
+    clusters: int | None = None,
 ) -> Iterator[Tables]:
     word, variety = corpus.uses
     for level, units, unit in _levels(corpus):
@@ -56,7 +62,13 @@ def classify(
 
 class _Classification:
     def __init__(
-        self, level: str, name: str, units: pl.DataFrame, lists: Lists, concepts: Ints, clusters: int | None
+        self,
+        level: str,
+        name: str,
+        units: pl.DataFrame,
+        lists: Lists,
+        concepts: Ints,
+        clusters: int | None,
     ) -> None:
         self._level, self._name, self._units, self._clusters = level, name, units, clusters
         self._lists, self._concepts = lists, concepts
@@ -66,8 +78,16 @@ class _Classification:
         measure, distances = measured
         units, aggregate = self._units, self._aggregator(distances)
         apart, complete = aggregate.distances, scaling.filled(aggregate.distances).clip(min=0)
-        tree, points, square = scaling.upgma(complete), scaling.classical_mds(complete), squareform(complete)
-        clusters = groups.cut(tree, self._clusters) if self._clusters else groups.choose_clusters(units, tree, square)
+        tree, points, square = (
+            scaling.upgma(complete),
+            scaling.classical_mds(complete),
+            squareform(complete),
+        )
+        clusters = (
+            groups.cut(tree, self._clusters)
+            if self._clusters
+            else groups.choose_clusters(units, tree, square)
+        )
         summary = {
             "units": len(units),
             "concepts": len(self._concepts),
@@ -96,15 +116,24 @@ class _Classification:
         }
         own = {
             f"{self._level}_distances": self._distance_table(apart),
-            "classifications": pl.DataFrame([summary | figures], schema_overrides=dict.fromkeys(figures, pl.Float64)),
+            "classifications": pl.DataFrame(
+                [summary | figures], schema_overrides=dict.fromkeys(figures, pl.Float64)
+            ),
             "positions": positions,
             "tree_nodes": pl.DataFrame(nodes),
-            "cluster_words": groups.distinguishing_words(self._lists, distances, self._concepts, clusters),
+            "cluster_words": groups.distinguishing_words(
+                self._lists, distances, self._concepts, clusters
+            ),
         }
-        compared = [groups.compare_groups(units, c, tree, square) for c in groups.declared_groupings(units)]
+        compared = [
+            groups.compare_groups(units, c, tree, square) for c in groups.declared_groupings(units)
+        ]
         key = {"measure": measure, "concept_set": self._name, "level": self._level}
         columns = {name: pl.lit(value) for name, value in key.items()}
-        return [{name: table.with_columns(**columns) for name, table in part.items()} for part in (own, *compared)]
+        return [
+            {name: table.with_columns(**columns) for name, table in part.items()}
+            for part in (own, *compared)
+        ]
 
     def _distance_table(self, apart: Floats) -> pl.DataFrame:
         a, b = (self._units["id"].gather(side) for side in self._aggregator.pairs)

@@ -30,7 +30,9 @@ def align_groups(corpus: Corpus, aligner: Aligner, groups: Ints) -> pl.DataFrame
     columns = aligner.columns(centres[groups], words)
     # A column's place is the centre's segments so far, and its rank among insertions there.
     cells = pl.DataFrame({"word": columns.pair, "sound": columns.b, "own": columns.a != gap})
-    cells = cells.with_columns(group=groups[columns.pair], slot=pl.col("own").cum_sum().over("word"))
+    cells = cells.with_columns(
+        group=groups[columns.pair], slot=pl.col("own").cum_sum().over("word")
+    )
     cells = cells.with_columns(rank=(~pl.col("own")).cum_sum().over("word", "slot"))
     places = cells.select("group", "slot", "rank").unique()
     symbols = pl.Series([*aligner.lexicon.symbols, GAP])

@@ -19,7 +19,8 @@ def numbers(values: pl.Series, names: pl.Series) -> Ints:
 
 def ranges(starts: Ints, counts: Ints) -> Ints:
     """`start, start + 1, ...`, `count` numbers from each start, one run after another."""
-    return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+    shifts = np.repeat(starts - (np.cumsum(counts) - counts), counts)
+    return np.asarray(shifts + np.arange(len(shifts)))
 
 
 def best_of(groups: Ints, scores: Floats | Ints, size: int) -> Ints:
@@ -136,7 +137,9 @@ class Corpus:
     @cached_property
     def word_pair_starts(self) -> Ints:
         """Where the pairs begin in which each word comes first."""
-        return np.searchsorted(self.pairs.a, np.arange(len(self.words) + 1, dtype=np.int32)).astype(np.int32)
+        return np.searchsorted(self.pairs.a, np.arange(len(self.words) + 1, dtype=np.int32)).astype(
+            np.int32
+        )
 
     @cached_property
     def is_cross(self) -> Bools:

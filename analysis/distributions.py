@@ -30,7 +30,7 @@ class _Tally:
         self.sd = np.sqrt((self.values - self.mean) ** 2 @ self.counts / max(self.n - 1, 1))
 
     def quantiles(self, shares: Floats) -> Floats:
-        return self.values[np.searchsorted(self.counts.cumsum(), shares * self.n)]
+        return np.asarray(self.values[np.searchsorted(self.counts.cumsum(), shares * self.n)])
 
 
 class Distributions:
@@ -58,7 +58,10 @@ class Distributions:
         rows = defaultdict(list)
         for population, tally in tallies.items():
             loans = steps[self._cross][self._loans] if population == DISTINCT else steps[:0]
-            found = {"distance_summaries": _summary(tally), "distance_histograms": _histogram(tally, loans)}
+            found = {
+                "distance_summaries": _summary(tally),
+                "distance_histograms": _histogram(tally, loans),
+            }
             if population != SAME and len(tally.values) > 2:
                 found |= {"distance_quantiles": _quantile_plot(tally), "mixtures": _mixture(tally)}
             for name, table in found.items():
@@ -86,7 +89,9 @@ def _histogram(tally: _Tally, loans: Ints) -> pl.DataFrame:
 
 def _quantile_plot(tally: _Tally) -> pl.DataFrame:
     normal = np.linspace(-3, 3, 61).round(1)
-    return pl.DataFrame({"normal_quantile": normal, "distance": tally.quantiles(stats.norm.cdf(normal))})
+    return pl.DataFrame(
+        {"normal_quantile": normal, "distance": tally.quantiles(stats.norm.cdf(normal))}
+    )
 
 
 def _mixture(tally: _Tally) -> pl.DataFrame:
@@ -96,11 +101,21 @@ def _mixture(tally: _Tally) -> pl.DataFrame:
     start["precisions_init"] = np.full(2, 1 / (points.var() + 1e-4))
     # The floor on variance stops the identical words from becoming a component of their own.
     model = GaussianMixture(
-        2, covariance_type="spherical", reg_covar=1e-3, tol=1e-4, init_params="random", random_state=0, **start
+        2,
+        covariance_type="spherical",
+        reg_covar=1e-3,
+        tol=1e-4,
+        init_params="random",
+        random_state=0,
+        **start,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(points)
-    fitted = {"weight": model.weights_, "mean": model.means_[:, 0], "sd": np.sqrt(model.covariances_)}
+    fitted = {
+        "weight": model.weights_,
+        "mean": model.means_[:, 0],
+        "sd": np.sqrt(model.covariances_),
+    }
     return pl.DataFrame(fitted).sort("mean").with_row_index("component", 1)
 
 

@@ -60,7 +60,9 @@ def score_row(method: str, protocol: str, threshold: float | None, score: Score)
     return pl.DataFrame([row], schema_overrides={"threshold": pl.Float64})
 
 
-def evaluate(corpus: Corpus, method: Method, labels: Ints, held_out: Bools) -> dict[str, pl.DataFrame]:
+def evaluate(
+    corpus: Corpus, method: Method, labels: Ints, held_out: Bools
+) -> dict[str, pl.DataFrame]:
     """Rows for each evaluation table. `labels` must hold at least one loan."""
     scores = method.scores if method.unseen_scores is None else method.unseen_scores
     distances, concepts = method.sign * scores, corpus.word_concept[corpus.cross.a]
@@ -108,7 +110,9 @@ def _recall_levels(curve: Curve, sign: int) -> pl.DataFrame:
     pairs = curve.tp + curve.fp
     total = np.cumsum(np.diff(pairs, prepend=0) * curve.thresholds)[reached]
     added = np.diff(pairs[reached], prepend=0)
-    mean = np.where(added, np.diff(total, prepend=0) / np.maximum(added, 1), curve.thresholds[reached])
+    mean = np.where(
+        added, np.diff(total, prepend=0) / np.maximum(added, 1), curve.thresholds[reached]
+    )
     return pl.DataFrame(
         {
             "recall": tenths / 10,
@@ -125,4 +129,6 @@ def agreement(methods: list[Method]) -> pl.DataFrame:
         both = int(np.count_nonzero(one.is_loan & other.is_loan))
         alone = (int(np.count_nonzero(method.is_loan)) - both for method in (one, other))
         rows.append((one.name, other.name, both, *alone))
-    return pl.DataFrame(rows, ["method_a", "method_b", "both_loan", "only_a", "only_b"], orient="row")
+    return pl.DataFrame(
+        rows, ["method_a", "method_b", "both_loan", "only_a", "only_b"], orient="row"
+    )

@@ -16,7 +16,9 @@ _WORDS_PER_CLUSTER = 10
 def declared_groupings(units: pl.DataFrame) -> list[str]:
     """The columns that put the units into groups: more than one, and not one each."""
     columns = [column for column in ("family", "language", "analysis_group") if column in units]
-    if "analysis_group" in columns and any(units["analysis_group"].equals(units[c]) for c in columns[:2]):
+    if "analysis_group" in columns and any(
+        units["analysis_group"].equals(units[c]) for c in columns[:2]
+    ):
         columns.remove("analysis_group")
     return [c for c in columns if 1 < units[c].drop_nulls().n_unique() < units[c].count()]
 
@@ -33,10 +35,14 @@ def choose_clusters(units: pl.DataFrame, tree: Floats, square: Floats) -> Ints:
         return cut(tree, max(counts))
     cuts = [cut(tree, count) for count in range(2, min(_MOST_GUESSED + 1, len(units)))]
     cuts = [clusters for clusters in cuts if clusters.max() > 1]
-    return max(cuts, key=lambda c: silhouette_score(square, c, metric="precomputed"), default=cut(tree, 1))
+    return max(
+        cuts, key=lambda c: silhouette_score(square, c, metric="precomputed"), default=cut(tree, 1)
+    )
 
 
-def compare_groups(units: pl.DataFrame, column: str, tree: Floats, square: Floats) -> dict[str, pl.DataFrame]:
+def compare_groups(
+    units: pl.DataFrame, column: str, tree: Floats, square: Floats
+) -> dict[str, pl.DataFrame]:
     """Agreement of the tree with one grouping, and the units that are nearer another group."""
     known = np.flatnonzero(units[column].is_not_null().to_numpy())
     names, own = np.unique(units[column].to_numpy()[known], return_inverse=True)
@@ -55,17 +61,26 @@ def compare_groups(units: pl.DataFrame, column: str, tree: Floats, square: Float
         }
     ).filter(mean[rows, nearest] < mean[rows, own])
     rand = adjusted_rand_score(own, cut(tree, len(names))[known])
-    tables = {"group_agreement": pl.DataFrame({"groups": [len(names)], "adjusted_rand": [rand]}), "strays": strays}
+    tables = {
+        "group_agreement": pl.DataFrame({"groups": [len(names)], "adjusted_rand": [rand]}),
+        "strays": strays,
+    }
     return {name: table.with_columns(grouped_by=pl.lit(column)) for name, table in tables.items()}
 
 
-def distinguishing_words(lists: Lists, distances: Floats, concepts: Ints, clusters: Ints) -> pl.DataFrame:
+def distinguishing_words(
+    lists: Lists, distances: Floats, concepts: Ints, clusters: Ints
+) -> pl.DataFrame:
     """For each cluster, the concepts whose words differ most from outside it and least inside."""
     corpus, count = lists.corpus, clusters.max()
     size, cell = len(corpus.words), corpus.word_concept[lists.words] * lists.count + lists.units
     say = 1 / np.bincount(cell)[cell]
-    uses = np.bincount(lists.words * count + clusters[lists.units] - 1, say, size * count).reshape(size, -1)
-    upper = sparse.csr_array((distances, corpus.pairs.b, corpus.word_pair_starts), shape=(size, size))
+    uses = np.bincount(lists.words * count + clusters[lists.units] - 1, say, size * count).reshape(
+        size, -1
+    )
+    upper = sparse.csr_array(
+        (distances, corpus.pairs.b, corpus.word_pair_starts), shape=(size, size)
+    )
     reach = upper @ uses + upper.T @ uses
     by_concept = sparse.csr_array((np.ones(size), np.arange(size), corpus.word_starts))[concepts]
     inside = by_concept @ uses
@@ -84,4 +99,8 @@ def distinguishing_words(lists: Lists, distances: Floats, concepts: Ints, cluste
             word = start + uses[start:end, cluster].argmax()
             rows.append((cluster + 1, rank, int(word), within[row, cluster], between[row, cluster]))
     types = dict.fromkeys(("cluster", "rank", "word_id"), pl.Int64)
-    return pl.DataFrame(rows, types | dict.fromkeys(("distance_inside", "distance_outside"), pl.Float64), orient="row")
+    return pl.DataFrame(
+        rows,
+        types | dict.fromkeys(("distance_inside", "distance_outside"), pl.Float64),
+        orient="row",
+    )

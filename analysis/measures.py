@@ -8,8 +8,8 @@ import polars as pl
 
 from loanscope.analysis.acoustic import ACOUSTIC, acoustic_aligner
 from loanscope.analysis.aligners import GAP, Aligner, EditAligner, ScaAligner
-from loanscope.analysis.costs import CostTable, sounds_only, vc_costs
 from loanscope.analysis.corpus import Pairs
+from loanscope.analysis.costs import CostTable, sounds_only, vc_costs
 from loanscope.analysis.lexicon import Lexicon
 from loanscope.analysis.pmi import learn_pmi, pmi_aligner
 from loanscope.sounds.classes import sca_scores
@@ -43,7 +43,9 @@ def with_tables(tables: Mapping[str, CostTable]) -> dict[str, Callable[[Lexicon]
     return MEASURES | {name: partial(makers[name], table=table) for name, table in tables.items()}
 
 
-def aligners_for(lexicon: Lexicon, pairs: Pairs, tables: Mapping[str, CostTable]) -> dict[str, Aligner]:
+def aligners_for(
+    lexicon: Lexicon, pairs: Pairs, tables: Mapping[str, CostTable]
+) -> dict[str, Aligner]:
     """Every measure for one wordlist, with PMI learnt from its own same-concept pairs."""
     learnt = with_tables(tables) | {"pmi": partial(learn_pmi, pairs=pairs)}
     return {name: make(lexicon) for name, make in learnt.items()}

@@ -108,7 +108,7 @@ def concept_distances(corpus: Corpus, distances: Floats) -> pl.DataFrame:
     one, other = pairs_within(np.array([0, count]))
     concepts = np.flatnonzero(lists.attested.sum(axis=1) > 1)
     apart = np.empty((len(concepts), len(one)))
-    for concept, row in zip(concepts, apart, strict=True):
+    for concept, row in zip(concepts.tolist(), apart, strict=True):
         lists.distances(distances, concept, row)
     closest, least = np.nanargmin(apart, axis=1), np.nanmin(apart, axis=1)
     return pl.DataFrame(

@@ -17,7 +17,9 @@ from loanscope.analysis.lexicon import Bools, Floats, Ints
 class PairTables:
     """Past `limit` pairs, keeps the labelled loans, the likeliest loans, then the closest rest."""
 
-    def __init__(self, corpus: Corpus, sca: Floats, probability: Floats, labels: Ints, limit: int) -> None:
+    def __init__(
+        self, corpus: Corpus, sca: Floats, probability: Floats, labels: Ints, limit: int
+    ) -> None:
         self._corpus, self._labels = corpus, labels
         self._kept = np.ones(len(sca), bool)
         if len(sca) > limit:

@@ -18,7 +18,9 @@ def filled(distances: Floats) -> Floats:
         return distances
     known = squareform(~missing * 1.0).sum(axis=1)
     overall = distances[~missing].mean() if known.any() else 1.0
-    usual = np.where(known, squareform(np.nan_to_num(distances)).sum(axis=1) / known.clip(1), overall)
+    usual = np.where(
+        known, squareform(np.nan_to_num(distances)).sum(axis=1) / known.clip(1), overall
+    )
     return np.where(missing, squareform(usual[:, None] + usual, checks=False) / 2, distances)
 
 

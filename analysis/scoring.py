@@ -28,7 +28,7 @@ class Curve:
 
     @property
     def f1(self) -> Floats:
-        return 2 * self.tp / (self.tp + self.fp + self.tp[-1])
+        return np.asarray(2 * self.tp / (self.tp + self.fp + self.tp[-1]))
 
     @property
     def precision(self) -> Floats:
@@ -62,9 +62,17 @@ class Score:
     f1_high: float
 
     @classmethod
-    def of(cls, predicted: Bools, labels: Ints, concepts: Ints, weights: Ints | None = None) -> Self:
-        outcomes = (predicted & (labels == 1), predicted & (labels == 0), ~predicted & (labels == 1))
-        counts = np.array([np.bincount(concepts, o if weights is None else o * weights) for o in outcomes])
+    def of(
+        cls, predicted: Bools, labels: Ints, concepts: Ints, weights: Ints | None = None
+    ) -> Self:
+        outcomes = (
+            predicted & (labels == 1),
+            predicted & (labels == 0),
+            ~predicted & (labels == 1),
+        )
+        counts = np.array(
+            [np.bincount(concepts, o if weights is None else o * weights) for o in outcomes]
+        )
         counts = counts[:, np.bincount(concepts, labels != UNLABELLED) > 0]
         tp, fp, fn = counts @ resampled(counts.shape[1]).T
         low, high = np.quantile(2 * tp / np.maximum(2 * tp + fp + fn, 1), [0.025, 0.975])

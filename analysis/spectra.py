@@ -128,7 +128,9 @@ def compute_costs(folder: Path) -> pl.DataFrame:
                 for measure in _REPRESENTATIONS
             }
     names = sorted(sounds)
-    sounds[GAP] = {measure: np.zeros_like(frames[:1]) for measure, frames in sounds[names[0]].items()}
+    sounds[GAP] = {
+        measure: np.zeros_like(frames[:1]) for measure, frames in sounds[names[0]].items()
+    }
     pairs = list(combinations_with_replacement([*names, GAP], 2))
     table = pl.DataFrame(pairs, ["segment_a", "segment_b"], orient="row")
     for measure in _REPRESENTATIONS:

@@ -38,23 +38,35 @@ class Plan:
     clusters: int | None = None
 
 
-def study(corpus: Corpus, labels: Labels, plan: Plan, progress: Callable[[str], None]) -> Iterator[Tables]:
+def study(
+    corpus: Corpus, labels: Labels, plan: Plan, progress: Callable[[str], None]
+) -> Iterator[Tables]:
     progress("Measuring distances")
     aligners = aligners_for(corpus.lexicon, corpus.pairs, plan.acoustic_costs)
     distances = {name: a.distances(corpus.pairs.a, corpus.pairs.b) for name, a in aligners.items()}
     yield from _describe(corpus, labels, aligners, distances)
     stand_ins = acoustic.stand_ins(corpus.lexicon, plan.acoustic_costs["barkfilter"])
-    yield {"acoustic_stand_ins": pl.DataFrame(list(stand_ins.items()), {"sound": pl.String, "stand_in": pl.String}, orient="row")}
+    yield {
+        "acoustic_stand_ins": pl.DataFrame(
+            list(stand_ins.items()), {"sound": pl.String, "stand_in": pl.String}, orient="row"
+        )
+    }
 
     found = None
     if len(corpus.cross):
         progress("Detecting loans")
         lesson = Lesson(Evidence(corpus, plan.donors), labels)
-        found = detect_trained(lesson, read_weights()) if plan.train else Detection(lesson.evidence, read_weights())
+        found = (
+            detect_trained(lesson, read_weights())
+            if plan.train
+            else Detection(lesson.evidence, read_weights())
+        )
         yield detection_tables(found)
     probability = found.pairs if found else np.zeros(0)
     pairs = PairTables(corpus, distances["sca"], probability, labels.pairs, plan.stored_pairs)
-    groups = found.etymons if found else cluster_words(corpus, distances["sca"], SCA_COGNATE_DISTANCE)
+    groups = (
+        found.etymons if found else cluster_words(corpus, distances["sca"], SCA_COGNATE_DISTANCE)
+    )
     yield {
         "pairs": pairs.pairs(aligners["sca"], found.evidence if found else None),
         "word_alignments": align_groups(corpus, aligners["sca"], groups),
@@ -74,7 +86,9 @@ def _describe(
     distributions = Distributions(corpus, labels.pairs)
 
     def describe(measure: str) -> Tables:
-        tables = distributions.tables(distances[measure]) | {"segment_costs": segment_costs(aligners[measure])}
+        tables = distributions.tables(distances[measure]) | {
+            "segment_costs": segment_costs(aligners[measure])
+        }
         if len(corpus.cross):
             tables["concept_distances"] = concept_distances(corpus, distances[measure])
         return {name: table.with_columns(measure=pl.lit(measure)) for name, table in tables.items()}
@@ -83,18 +97,28 @@ def _describe(
 
 
 def _compare_methods(
-    found: Detection, labels: Labels, distances: Mapping[str, Floats], pairs: PairTables, trained: bool
+    found: Detection,
+    labels: Labels,
+    distances: Mapping[str, Floats],
+    pairs: PairTables,
+    trained: bool,
 ) -> Iterator[Tables]:
     corpus = found.evidence.corpus
     unseen, words = None, found.words
     if trained:
         held = cross_validate(Lesson(found.evidence, labels), read_weights(), corpus.folds())
         unseen, words = held.pairs, held.words
-    methods = [Method("detector", "probability", found.pairs, CUTOFF, found.pairs >= CUTOFF, unseen)]
-    methods += [evaluation.distance_method(name, d[corpus.is_cross]) for name, d in distances.items()]
+    methods = [
+        Method("detector", "probability", found.pairs, CUTOFF, found.pairs >= CUTOFF, unseen)
+    ]
+    methods += [
+        evaluation.distance_method(name, d[corpus.is_cross]) for name, d in distances.items()
+    ]
     listed = [(m.name, m.kind, m.threshold, int(m.is_loan.sum())) for m in methods]
     yield {
-        "methods": pl.DataFrame(listed, ["name", "kind", "threshold", "predicted_loans"], orient="row"),
+        "methods": pl.DataFrame(
+            listed, ["name", "kind", "threshold", "predicted_loans"], orient="row"
+        ),
         "method_agreement": evaluation.agreement(methods),
     }
 
@@ -116,8 +140,14 @@ def _compare_methods(
 def _concept_sets(corpus: Corpus, plan: Plan, found: Detection | None) -> list[ConceptSet]:
     concepts, everything = corpus.concepts, np.ones(len(corpus.concepts), bool)
     sets = [ConceptSet("all", everything)]
-    sets += [ConceptSet(name, concepts[name].fill_null(False).to_numpy()) for name in ("swadesh100", "swadesh200")]
-    sets += [ConceptSet(name, concepts["id"].is_in(ids).to_numpy()) for name, ids in plan.concept_lists.items()]
+    sets += [
+        ConceptSet(name, concepts[name].fill_null(False).to_numpy())
+        for name in ("swadesh100", "swadesh200")
+    ]
+    sets += [
+        ConceptSet(name, concepts["id"].is_in(ids).to_numpy())
+        for name, ids in plan.concept_lists.items()
+    ]
     if found:
         sets.append(ConceptSet("all_without_loans", everything, found.words < CUTOFF))
     return [chosen for chosen in sets if chosen.concepts.any()]

@@ -26,7 +26,9 @@ class Comparison(NamedTuple):
 def _segments(word: str, segmented: bool) -> tuple[str, ...]:
     sounds = read_segments(word) if segmented else segment(word).segments
     if len(sounds) > MAX_SEGMENTS:
-        raise InputError(f"“{word[:30]}…” has {len(sounds):,} segments; the limit is {MAX_SEGMENTS}.")
+        raise InputError(
+            f"“{word[:30]}…” has {len(sounds):,} segments; the limit is {MAX_SEGMENTS}."
+        )
     return sounds
 
 
@@ -34,7 +36,11 @@ def _numbered(words: Iterable[str | None] | pl.Series, categories: pl.Categories
     if isinstance(words, str):
         raise InputError("distances takes two lists of words. For two single words, use compare.")
     try:
-        text = words.cast(pl.String) if isinstance(words, pl.Series) else pl.Series(values=words, dtype=pl.String)
+        text = (
+            words.cast(pl.String)
+            if isinstance(words, pl.Series)
+            else pl.Series(values=words, dtype=pl.String)
+        )
     except TypeError as error:
         raise InputError("Each word must be a string, or None where it is missing.") from error
     return text.cast(pl.Categorical(categories))
@@ -56,11 +62,15 @@ def distances(
     categories = pl.Categories.random()
     sides = in_parallel(lambda words: _numbered(words, categories), (a, b))
     if len(sides[0]) != len(sides[1]):
-        raise InputError(f"The lists must be equally long, but have {len(sides[0])} and {len(sides[1])} words.")
+        raise InputError(
+            f"The lists must be equally long, but have {len(sides[0])} and {len(sides[1])} words."
+        )
     # Each distinct string is segmented once. The last word stands for the missing ones.
     distinct = categories.to_series()
     lexicon = Lexicon.of([*(_segments(word or "", segmented) for word in distinct), ()])
-    first, second = (side.to_physical().fill_null(len(distinct)).to_numpy().view(np.int32) for side in sides)
+    first, second = (
+        side.to_physical().fill_null(len(distinct)).to_numpy().view(np.int32) for side in sides
+    )
     found = MEASURES[measure](lexicon).distances(first, second)
     empty = lexicon.lengths == 0
     if empty[:-1].any() or any(side.has_nulls() for side in sides):
@@ -68,7 +78,9 @@ def distances(
     return found
 
 
-def compare(a: str, b: str, *, segmented: bool = False, measures: Measures = MEASURES) -> list[Comparison]:
+def compare(
+    a: str, b: str, *, segmented: bool = False, measures: Measures = MEASURES
+) -> list[Comparison]:
     """Every measure's distance between two words, with its alignment."""
     words = [_segments(word, segmented) for word in (a, b)]
     for word, sounds in zip((a, b), words, strict=True):
@@ -77,10 +89,16 @@ def compare(a: str, b: str, *, segmented: bool = False, measures: Measures = MEA
     lexicon, first, second = Lexicon.of(words), np.array([0]), np.array([1])
     aligners = {name: make(lexicon) for name, make in measures.items()}
     return [
-        Comparison(name, float(aligner.distances(first, second)[0]), *aligner.alignments(first, second).row(0))
+        Comparison(
+            name,
+            float(aligner.distances(first, second)[0]),
+            *aligner.alignments(first, second).row(0),
+        )
         for name, aligner in aligners.items()
     ]
 
 
 def unknown_symbols(*words: str) -> list[str]:
-    return sorted({sound for word in words for sound in segment(word).segments if not is_known(sound)})
+    return sorted(
+        {sound for word in words for sound in segment(word).segments if not is_known(sound)}
+    )

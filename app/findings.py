@@ -6,7 +6,10 @@ from typing import Any
 
 DEFAULT_MEASURE = "vc"
 _MAIN = f"measure = '{DEFAULT_MEASURE}' AND concept_set = 'all' AND level = 'variety'"
-_SHIPPED = "shipped weights; a fair test of any data but the Central Asian survey, sabor and seabor, to which they were fitted"
+_SHIPPED = (
+    "shipped weights; a fair test of any data but the Central Asian survey, sabor and "
+    "seabor, to which they were fitted"
+)
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:
@@ -47,27 +50,40 @@ def _loans(rows: Any, about: dict[str, str], forms: int) -> Iterator[str]:
     loans = sum(count for _, count in donors)
     named = {"third language": "from a third language", "unknown": "of unknown direction"}
     parts = _some([f"{count:,} {named.get(donor, f'from {donor}')}" for donor, count in donors])
-    yield f"{counted(loans, 'form')} ({loans / forms:.1%}) look borrowed" + (f": {parts}." if loans else ".")
+    yield f"{counted(loans, 'form')} ({loans / forms:.1%}) look borrowed" + (
+        f": {parts}." if loans else "."
+    )
     if about["grouped_by"] != "family":
-        yield f"Groups are by {about['grouped_by']}. Between related groups, inherited words look like loans too."
+        yield (
+            f"Groups are by {about['grouped_by']}. Between related groups, inherited words "
+            "look like loans too."
+        )
     protocol = "cross_validation" if "trained" in about else "shipped_weights"
     how = "trained on the other concepts' labels" if "trained" in about else _SHIPPED
     scores = [
         f"{f1:.3f} on the {labelled:,} {unit}"
         for unit, suffix in (("loan pairs", ""), ("borrowed forms", "_forms"))
-        for f1, labelled in rows(f"SELECT f1, tp + fn FROM scores WHERE method = 'detector' AND protocol = '{protocol}{suffix}'")
+        for f1, labelled in rows(
+            "SELECT f1, tp + fn FROM scores WHERE method = 'detector' AND protocol = "
+            f"'{protocol}{suffix}'"
+        )
     ]
-    if scores:
+    if scores and about.get("type") != "model-written":
         yield f"Against the labels, the detector's F1 is {' and '.join(scores)} ({how})."
 
 
 def _classification(rows: Any) -> Iterator[str]:
-    for clusters, alpha, missing in rows(f"SELECT clusters, alpha, missing_pairs FROM classifications WHERE {_MAIN}"):
-        consistency = "" if alpha is None else f"; the concepts agree on them with Cronbach's α {alpha:.3f}"
+    for clusters, alpha, missing in rows(
+        f"SELECT clusters, alpha, missing_pairs FROM classifications WHERE {_MAIN}"
+    ):
+        consistency = (
+            "" if alpha is None else f"; the concepts agree on them with Cronbach's α {alpha:.3f}"
+        )
         yield f"The varieties' distances give {counted(clusters, 'cluster')}{consistency}."
         if missing:
             yield (
-                f"{counted(missing, 'pair')} of varieties share no concept. Their distance is missing; "
+                f"{counted(missing, 'pair')} of varieties share no concept. Their distance is "
+                "missing; "
                 "the tree and the plot use the two varieties' average distances instead."
             )
     strays = rows(
@@ -75,15 +91,26 @@ def _classification(rows: Any) -> Iterator[str]:
         f"WHERE {_MAIN} ORDER BY nearest_distance - declared_distance, name"
     )
     if strays:
-        yield "Nearer to another group than to their own: " + _some([f"{n} ({g})" for n, g in strays], 4) + "."
+        yield (
+            "Nearer to another group than to their own: "
+            + _some([f"{n} ({g})" for n, g in strays], 4)
+            + "."
+        )
 
 
 def _caveats(rows: Any, about: dict[str, str]) -> Iterator[str]:
     if about["stored_pairs"] != about["pairs"]:
         yield (
-            f"Of {int(about['pairs']):,} pairs of words, the closest {int(about['stored_pairs']):,} are "
+            f"Of {int(about['pairs']):,} pairs of words, the closest "
+            f"{int(about['stored_pairs']):,} are "
             "stored. Scores, predictions for forms and variety distances use them all."
         )
-    kinds = rows("SELECT kind, COUNT(*) FROM problems WHERE kind <> 'assumed' GROUP BY kind ORDER BY kind")
+    kinds = rows(
+        "SELECT kind, COUNT(*) FROM problems WHERE kind <> 'assumed' GROUP BY kind ORDER BY kind"
+    )
     if kinds:
-        yield "The table problems lists " + ", ".join(f"{count:,} {kind}" for kind, count in kinds) + " entries."
+        yield (
+            "The table problems lists "
+            + ", ".join(f"{count:,} {kind}" for kind, count in kinds)
+            + " entries."
+        )

@@ -20,7 +20,12 @@ from filelock import FileLock, Timeout
 from loanscope.cldf.errors import InputError
 
 FORMAT_VERSION = 1
-MANIFEST, DUCKDB, SQLITE, METADATA = "loanscope.json", "loanscope.duckdb", "loanscope.db", "metadata.json"
+MANIFEST, DUCKDB, SQLITE, METADATA = (
+    "loanscope.json",
+    "loanscope.duckdb",
+    "loanscope.db",
+    "metadata.json",
+)
 WAL = DUCKDB + ".wal"
 _STAGING, _COMMITTED, _LOCK = ".loanscope-staging", ".loanscope-committed", ".loanscope-lock"
 
@@ -34,7 +39,9 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         with FileLock(folder / _LOCK):
             _move_into_place(folder)
     if not is_result(folder):
-        raise InputError(f"{folder} is not a loanscope result. Make one: loanscope build SOURCE -o {folder}")
+        raise InputError(
+            f"{folder} is not a loanscope result. Make one: loanscope build SOURCE -o {folder}"
+        )
     try:
         manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_text("utf-8"))
         version = manifest["format_version"]
@@ -55,7 +62,9 @@ def replacing(folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
     try:
         lock.acquire(blocking=False)
     except Timeout as error:
-        raise InputError(f"Another build is writing to {folder}. Wait for it, or use -o.") from error
+        raise InputError(
+            f"Another build is writing to {folder}. Wait for it, or use -o."
+        ) from error
     try:
         _move_into_place(folder)
         earlier = read_manifest(folder) if is_result(folder) else {}
@@ -76,7 +85,9 @@ def replacing(folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
 
 
 def list_files(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    return sorted(
+        path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
+    )
 
 
 def _refuse_foreign(folder: Path, names: list[str], earlier: dict[str, Any]) -> None:
@@ -93,7 +104,11 @@ def _move_into_place(folder: Path) -> None:
     committed = folder / _COMMITTED
     if (committed / MANIFEST).is_file():
         new = json.loads((committed / MANIFEST).read_text("utf-8"))["files"]
-        old = json.loads((folder / MANIFEST).read_text("utf-8"))["files"] if (folder / MANIFEST).exists() else []
+        old = (
+            json.loads((folder / MANIFEST).read_text("utf-8"))["files"]
+            if (folder / MANIFEST).exists()
+            else []
+        )
         if (committed / DUCKDB).exists():
             (folder / WAL).unlink(missing_ok=True)  # its changes are in the new database
         for name in sorted(list_files(committed), key=lambda name: name == MANIFEST):
@@ -113,7 +128,9 @@ def _uninterrupted() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in (signal.SIGINT, signal.SIGTERM)}
+    handlers = {
+        number: signal.signal(number, signal.SIG_IGN) for number in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
         yield
     finally:

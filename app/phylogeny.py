@@ -9,6 +9,7 @@ from loanscope.cldf.errors import InputError
 from loanscope.result import Result
 
 _KEY = "measure = ? AND concept_set = ?"
+_NODE = ["node", "left_child", "right_child", "height", "support"]
 
 
 def _quoted(label: str) -> str:
@@ -17,33 +18,51 @@ def _quoted(label: str) -> str:
 
 
 class Phylogeny:
-    def __init__(self, result: Result, measure: str, concept_set: str, level: str = "variety") -> None:
+    def __init__(
+        self, result: Result, measure: str, concept_set: str, level: str = "variety"
+    ) -> None:
         self._result, self._key, self._level = result, [measure, concept_set], level
         self._units = self._rows("positions", "leaf")
         if self._units.is_empty():
             known = result["classifications"]
-            lists = "; ".join(f"{c}: {', '.join(known[c].unique().sort())}" for c in known.columns[:3])
-            raise InputError(f"There is no classification by {measure}, {concept_set} and {level}. There are {lists}.")
+            lists = "; ".join(
+                f"{c}: {', '.join(known[c].unique().sort())}" for c in known.columns[:3]
+            )
+            raise InputError(
+                f"There is no classification by {measure}, {concept_set} and {level}. There are "
+                f"{lists}."
+            )
         self.ids = self._units["unit"].to_list()
-        self.names = self._units["name"].to_list() if self._units["name"].is_unique().all() else self.ids
+        self.names = (
+            self._units["name"].to_list() if self._units["name"].is_unique().all() else self.ids
+        )
 
     def _rows(self, table: str, order: str) -> pl.DataFrame:
-        return self._result.sql(f"FROM {table} WHERE {_KEY} AND level = ? ORDER BY {order}", [*self._key, self._level])
+        return self._result.sql(
+            f"FROM {table} WHERE {_KEY} AND level = ? ORDER BY {order}", [*self._key, self._level]
+        )
 
     @cached_property
     def pairs(self) -> pl.DataFrame:
         """In `pdist` order, as they were written."""
-        return self._result.sql(f"FROM {self._level}_distances WHERE {_KEY} ORDER BY rowid", self._key)
+        return self._result.sql(
+            f"FROM {self._level}_distances WHERE {_KEY} ORDER BY rowid", self._key
+        )
 
-    def newick(self, labels: list[str] | None = None) -> str:
-        """A path between two leaves is as long as their cophenetic distance. Nodes give support."""
-        texts = dict(enumerate(map(_quoted, labels or self.names)))
+    def newick(self, for_cldf: bool = False) -> str:
+        """A path between two leaves is as long as their cophenetic distance.
+
+        Nodes are labelled with their support. In CLDF a label must be a variety's bare ID, so
+        there the support is a comment.
+        """
+        texts = dict(enumerate(self.ids if for_cldf else map(_quoted, self.names)))
         depths = dict.fromkeys(texts, 0.0)
-        for node in self._rows("tree_nodes", "node").iter_rows(named=True):
-            depths[node["node"]] = depth = node["height"] / 2
-            children = (f"{texts.pop(c)}:{depth - depths[c]:.6f}" for c in (node["left_child"], node["right_child"]))
-            texts[node["node"]] = f"({','.join(children)}){node['support'] * 100:.0f}"
-        return texts.popitem()[1] + ";\n"
+        label = "[&support={:.0f}]" if for_cldf else "{:.0f}"
+        for node, left, right, height, support in self._rows("tree_nodes", "node")[_NODE].rows():
+            depths[node] = height / 2
+            children = (f"{texts.pop(c)}:{depths[node] - depths[c]:.6f}" for c in (left, right))
+            texts[node] = f"({','.join(children)}){label.format(support * 100)}"
+        return texts.popitem()[1] + ";"
 
     def _matrix(self, labels: list[str]) -> str:
         from scipy.spatial.distance import squareform
@@ -52,13 +71,17 @@ class Phylogeny:
 
         square = squareform(filled(self.pairs["distance"].to_numpy()))
         line = " ".join(["%.6f"] * len(labels))
-        return "".join(f"{label:<10} {line % tuple(row)}\n" for label, row in zip(labels, square, strict=True))
+        return "".join(
+            f"{label:<10} {line % tuple(row)}\n" for label, row in zip(labels, square, strict=True)
+        )
 
     def nexus(self) -> str:
         labels = list(map(_quoted, self.names))
         return (
-            f"#NEXUS\nBEGIN TAXA;\nDIMENSIONS NTAX={len(labels)};\nTAXLABELS {' '.join(labels)};\nEND;\n"
-            f"BEGIN DISTANCES;\nDIMENSIONS NTAX={len(labels)};\nFORMAT TRIANGLE=BOTH DIAGONAL LABELS;\n"
+            f"#NEXUS\nBEGIN TAXA;\nDIMENSIONS NTAX={len(labels)};\nTAXLABELS "
+            f"{' '.join(labels)};\nEND;\n"
+            f"BEGIN DISTANCES;\nDIMENSIONS NTAX={len(labels)};\nFORMAT TRIANGLE=BOTH DIAGONAL "
+            "LABELS;\n"
             f"MATRIX\n{self._matrix(labels)};\nEND;\n"
         )
 
@@ -68,5 +91,5 @@ class Phylogeny:
 
 
 def nexus_trees(trees: Mapping[str, str]) -> str:
-    commands = "".join(f"TREE {name} = [&R] {newick}" for name, newick in trees.items())
+    commands = "".join(f"TREE {name} = [&R] {newick}\n" for name, newick in trees.items())
     return f"#NEXUS\nBEGIN TREES;\n{commands}END;\n"

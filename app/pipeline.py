@@ -22,12 +22,26 @@ from loanscope.etl.sources import checksums, read_source
 from loanscope.result import Result, reading
 from loanscope.settings import Settings, default_folder
 
-_PACKAGES = ("loanscope", "lingpy", "pycldf", "duckdb", "numba", "numpy", "polars", "scipy", "scikit-learn")
+_PACKAGES = (
+    "loanscope",
+    "lingpy",
+    "pycldf",
+    "duckdb",
+    "numba",
+    "numpy",
+    "polars",
+    "scipy",
+    "scikit-learn",
+)
 _IN_CLDF = ("etymons", "form_predictions")
 
 
 def build(
-    source: str | Path, out: str | Path | None = None, *, progress: Callable[[str], None] = lambda stage: None, **options: Any
+    source: str | Path,
+    out: str | Path | None = None,
+    *,
+    progress: Callable[[str], None] = lambda stage: None,
+    **options: Any,
 ) -> Result:
     """Run the whole pipeline on "mennecier", "example" or a path, and write it to a folder.
 
@@ -54,12 +68,25 @@ def build(
                 progress("Publishing")
                 rows = database.publish(staging / folder.SQLITE)
             _write_json(staging / folder.METADATA, _site_metadata(about))
-            manifest = {"format_version": folder.FORMAT_VERSION, **record, "tables": rows, "views": list(sql.views())}
+            manifest = {
+                "format_version": folder.FORMAT_VERSION,
+                **record,
+                "tables": rows,
+                "views": list(sql.views()),
+            }
             manifest["versions"] = {package: version(package) for package in _PACKAGES}
             manifest["files"] = [*folder.list_files(staging), folder.MANIFEST]
             _write_json(staging / folder.MANIFEST, manifest)
-    except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException, SqliteError) as error:
-        raise InputError(f"Could not write to {out}: {error}. Any earlier result there is unchanged.") from error
+    except (
+        OSError,
+        duckdb.IOException,
+        duckdb.TransactionException,
+        duckdb.FatalException,
+        SqliteError,
+    ) as error:
+        raise InputError(
+            f"Could not write to {out}: {error}. Any earlier result there is unchanged."
+        ) from error
     return Result(out)
 
 
@@ -69,7 +96,9 @@ def _copy_database(out: Path, staging: Path) -> None:
             shutil.copyfile(out / name, staging / name)
 
 
-def _analyse(cldf: Path, database: Database, settings: Settings, progress: Callable[[str], None]) -> dict[str, str]:
+def _analyse(
+    cldf: Path, database: Database, settings: Settings, progress: Callable[[str], None]
+) -> dict[str, str]:
     """Load the dataset and add every result, to the database and to the dataset."""
     # Seconds of imports, for which a file that cannot be read should not wait.
     from loanscope.analysis.study import study
@@ -79,7 +108,9 @@ def _analyse(cldf: Path, database: Database, settings: Settings, progress: Calla
     tables = core_tables(cldf, settings.group_by, settings.subset)
     corpus, labels, plan = make_plan(tables, settings)
     about = dict(tables["about"].iter_rows()) | _facts(corpus, settings)
-    database.add(tables | {"about": pl.DataFrame({"key": list(about), "value": list(about.values())})})
+    database.add(
+        tables | {"about": pl.DataFrame({"key": list(about), "value": list(about.values())})}
+    )
     database.flush()
     for results in study(corpus, labels, plan, progress):
         database.add(results)
@@ -104,8 +135,12 @@ def _facts(corpus: Corpus, settings: Settings) -> dict[str, str]:
 
 
 def _site_metadata(about: dict[str, str]) -> dict[str, Any]:
-    metadata: dict[str, Any] = json.loads((Path(__file__).parent / folder.METADATA).read_text("utf-8"))
-    return metadata | {key: about[key] for key in ("title", "description", "license") if key in about}
+    metadata: dict[str, Any] = json.loads(
+        (Path(__file__).parent / folder.METADATA).read_text("utf-8")
+    )
+    return metadata | {
+        key: about[key] for key in ("title", "description", "license") if key in about
+    }
 
 
 def _write_json(path: Path, content: dict[str, Any]) -> None:

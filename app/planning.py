@@ -21,26 +21,35 @@ _BYTES_PER_PAIR = 200
 _RESERVED_SETS = ("all", "swadesh100", "swadesh200", "all_without_loans")
 
 
-def make_plan(tables: Mapping[str, pl.DataFrame], settings: Settings) -> tuple[Corpus, Labels, Plan]:
+def make_plan(
+    tables: Mapping[str, pl.DataFrame], settings: Settings
+) -> tuple[Corpus, Labels, Plan]:
     corpus = Corpus.of(tables)
     _check_size(corpus, settings)
     donors = find_donors(corpus, settings.donor) if settings.donor else None
     labels = read_labels(corpus, tables, donors)
     if settings.train and (labels.pairs < 0).all() and (labels.forms < 0).all():
-        raise InputError("--train needs labels: a column Loan, cognate sets across families, or --labels.")
+        raise InputError(
+            "--train needs labels: a column Loan, cognate sets across families, or --labels."
+        )
     lists = {}
     for path in settings.concepts:
         name = f"own_{path.stem}" if path.stem in _RESERVED_SETS else path.stem
         lists[name] = read_concept_list(path, corpus.concepts, settings.encoding)
     costs = _acoustic_costs(settings.acoustic_costs or acoustic.SHIPPED)
-    return corpus, labels, Plan(settings.stored_pairs, costs, donors, settings.train, lists, settings.clusters)
+    return (
+        corpus,
+        labels,
+        Plan(settings.stored_pairs, costs, donors, settings.train, lists, settings.clusters),
+    )
 
 
 def _check_size(corpus: Corpus, settings: Settings) -> None:
     pairs = int(corpus.pair_starts[-1])
     if pairs > settings.max_pairs:
         raise InputError(
-            f"The wordlist has {pairs:,} pairs of distinct words, and the limit is {settings.max_pairs:,}. "
+            f"The wordlist has {pairs:,} pairs of distinct words, and the limit is "
+            f"{settings.max_pairs:,}. "
             f"They need about {pairs * _BYTES_PER_PAIR / 1e9:.0f} GB of memory. Raise --max-pairs, "
             "or take part of the varieties with --subset."
         )
@@ -65,7 +74,9 @@ def find_donors(corpus: Corpus, name: str) -> Bools:
                 )
             return donors
     some = ", ".join(corpus.varieties["language"].unique().sort()[:30])
-    raise InputError(f"--donor: no variety, language or family is called {name}. There are: {some}.")
+    raise InputError(
+        f"--donor: no variety, language or family is called {name}. There are: {some}."
+    )
 
 
 def _acoustic_costs(path: Path) -> dict[str, CostTable]:

@@ -26,7 +26,9 @@ _EPOCH = (1980, 1, 1, 0, 0, 0)
 
 def source_creators(result: Result) -> tuple[str, ...]:
     named = json.loads((result.folder / "cldf" / METADATA).read_text("utf-8")).get("dc:creator")
-    return tuple(name for name in (named if isinstance(named, list) else [named]) if isinstance(name, str))
+    return tuple(
+        name for name in (named if isinstance(named, list) else [named]) if isinstance(name, str)
+    )
 
 
 def release(result: Result, record: Record, measure: str, out: Path | None = None) -> Path:
@@ -45,12 +47,18 @@ def release(result: Result, record: Record, measure: str, out: Path | None = Non
         files = {file: (root / file).read_bytes() for file in list_files(root)}
     texts = {
         "README.md": _readme(result, record, dataset),
-        "LICENSE": f"{record.title} is licensed under {record.spdx or 'these terms'}:\n{record.licence_url}\n",
+        "LICENSE": (
+            f"{record.title} is licensed under "
+            f"{record.spdx or 'these terms'}:\n{record.licence_url}\n"
+        ),
         "CITATION.cff": record.citation_cff(),
         ".zenodo.json": record.zenodo_json(),
     }
     files |= {file: text.encode() for file, text in texts.items()}
-    sums = (f"{hashlib.sha256(content).hexdigest()}  {file}\n" for file, content in sorted(files.items()))
+    sums = (
+        f"{hashlib.sha256(content).hexdigest()}  {file}\n"
+        for file, content in sorted(files.items())
+    )
     files["SHA256SUMS"] = "".join(sums).encode()
     return _save(_zipped(name, files), (out or result.folder / "release") / f"{name}.zip")
 
@@ -61,10 +69,26 @@ def _add_classification(result: Result, measure: str, cldf: Path) -> None:
         return
     sets = known.filter(measure=measure)["concept_set"].to_list() or ["all"]
     found = {name: Phylogeny(result, measure, name) for name in sets}
-    add_results(cldf, {"variety_distances": pl.concat(p.pairs for p in found.values()).with_columns(pl.col("distance").round(6))})
-    names = dict(zip(unique_ids([f"{measure}_{name}".replace("-", "_") for name in sets], "tree"), sets, strict=True))
-    trees = {tree: found[name].newick(found[name].ids) for tree, name in names.items()}
-    about = {tree: f"UPGMA on {measure} distances over the concept set {name}, with bootstrap support." for tree, name in names.items()}
+    add_results(
+        cldf,
+        {
+            "variety_distances": pl.concat(p.pairs for p in found.values()).with_columns(
+                pl.col("distance").round(6)
+            )
+        },
+    )
+    names = dict(
+        zip(
+            unique_ids([f"{measure}_{name}".replace("-", "_") for name in sets], "tree"),
+            sets,
+            strict=True,
+        )
+    )
+    trees = {tree: found[name].newick(for_cldf=True) for tree, name in names.items()}
+    about = {
+        tree: f"UPGMA on {measure} distances over the concept set {name}, with bootstrap support."
+        for tree, name in names.items()
+    }
     add_trees(cldf, nexus_trees(trees), about)
 
 
@@ -72,22 +96,64 @@ def _validate(dataset: pycldf.Dataset) -> None:
     log, faults = logging.Logger("validation"), io.StringIO()
     log.addHandler(logging.StreamHandler(faults))
     if not dataset.validate(log=log):
-        raise InputError(f"The dataset is not valid CLDF. If it was edited, build it again. {faults.getvalue()[:500]}")
+        raise InputError(
+            "The dataset is not valid CLDF. If it was edited, build it again. "
+            f"{faults.getvalue()[:500]}"
+        )
 
 
 def _readme(result: Result, record: Record, dataset: pycldf.Dataset) -> str:
-    lines = [f"# {record.title}", "", record.description, "", "## How to cite", "", f"> {record.citation}", ""]
+    lines = [
+        f"# {record.title}",
+        "",
+        record.description,
+        "",
+        "## How to cite",
+        "",
+        f"> {record.citation}",
+        "",
+    ]
     if record.source_citation:
-        lines += ["The wordlists and the expert judgements are from this source. Please cite it too:", "", f"> {record.source_citation}", ""]
+        lines += [
+            "The wordlists and the expert judgements are from this source. Please cite it too:",
+            "",
+            f"> {record.source_citation}",
+            "",
+        ]
     if licence := result.about.get("license"):
         lines += [f"The source's licence is {licence}", ""]
-    lines += ["## Contents", "", "A CLDF Wordlist: start at `cldf/cldf-metadata.json`.", "", "| File | Rows | About |", "|---|---|---|"]
+    lines += [
+        "## Contents",
+        "",
+        "A CLDF Wordlist: start at `cldf/cldf-metadata.json`.",
+        "",
+        "| File | Rows | About |",
+        "|---|---|---|",
+    ]
     for table in dataset.tables:
-        about = table.common_props.get("dc:description") or table.common_props.get("dc:conformsTo", "").rpartition("#")[2]
+        about = (
+            table.common_props.get("dc:description")
+            or table.common_props.get("dc:conformsTo", "").rpartition("#")[2]
+        )
         lines.append(f"| `cldf/{table.url}` | {table.common_props['dc:extent']:,} | {about} |")
     made = {key: result.manifest[key] for key in ("inputs", "settings", "versions")}
-    lines += ["", "`sha256sum -c SHA256SUMS` checks the files.", "", "## Licence", "", record.licence_url, ""]
-    lines += ["## How it was made", "", "```json", json.dumps(made, indent=2, ensure_ascii=False), "```", ""]
+    lines += [
+        "",
+        "`sha256sum -c SHA256SUMS` checks the files.",
+        "",
+        "## Licence",
+        "",
+        record.licence_url,
+        "",
+    ]
+    lines += [
+        "## How it was made",
+        "",
+        "```json",
+        json.dumps(made, indent=2, ensure_ascii=False),
+        "```",
+        "",
+    ]
     return "\n".join(lines)
 
 
@@ -103,7 +169,9 @@ def _zipped(name: str, files: dict[str, bytes]) -> bytes:
 
 def _save(content: bytes, path: Path) -> Path:
     if path.exists() and path.read_bytes() != content:
-        raise InputError(f"{path} exists with other contents, and may have been cited. Give a new --version.")
+        raise InputError(
+            f"{path} exists with other contents, and may have been cited. Give a new --version."
+        )
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     partial.write_bytes(content)

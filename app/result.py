@@ -17,7 +17,9 @@ def reading(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     try:
         connection = duckdb.connect(path, read_only=True)
     except duckdb.Error as error:
-        raise InputError(f"Cannot open {path}. If it is open elsewhere, close it there. {error}") from error
+        raise InputError(
+            f"Cannot open {path}. If it is open elsewhere, close it there. {error}"
+        ) from error
     with connection:
         connection.execute("SET autoinstall_known_extensions = false")
         yield connection
@@ -33,9 +35,12 @@ class Result:
         self.folder = Path(folder).absolute()
         self.manifest = read_manifest(Path(folder))
 
-    def sql(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None) -> pl.DataFrame:
+    def sql(
+        self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None
+    ) -> pl.DataFrame:
         with reading(self.folder / DUCKDB) as connection:
-            return connection.sql(query, params=parameters).pl()
+            frame: pl.DataFrame = connection.sql(query, params=parameters).pl()
+            return frame
 
     @property
     def tables(self) -> list[str]:

@@ -28,5 +28,7 @@ def workbook(sheets: Mapping[str, Sheet]) -> bytes:
                     elif value is not None:
                         sheet.write_string(last, column, str(value))
             if header[0] == "your_label":
-                sheet.data_validation(1, 0, max(last, 1), 0, {"validate": "list", "source": ["yes", "no"]})
+                sheet.data_validation(
+                    1, 0, max(last, 1), 0, {"validate": "list", "source": ["yes", "no"]}
+                )
     return content.getvalue()

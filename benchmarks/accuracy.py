@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from benchmarks.datasets import LABELLED, load, shuffled, source
-from benchmarks.tasks import TASKS, Outcome, b_cubed_of
+from benchmarks.tasks import TASKS, Figure, Outcome, b_cubed_of
 from loanscope.analysis.aligners import ScaAligner
 from loanscope.analysis.detector.evidence import Evidence
 from loanscope.analysis.detector.model import CUTOFF, Detection
@@ -58,18 +59,25 @@ def shipped(name: str, without: tuple[str, ...] = ()) -> Outcome:
 def trained(name: str, without: tuple[str, ...] = ()) -> Outcome:
     # Training starts from weights that never saw this dataset, as the shipped ones did.
     held = cross_validate(lesson(name, without), weights_without(name, without), load(name).folds)
-    return Outcome(held.pairs, held.words, held.etymons, [held.detections[fold] for fold in load(name).folds])
+    return Outcome(
+        held.pairs, held.words, held.etymons, [held.detections[fold] for fold in load(name).folds]
+    )
 
 
 def headline() -> Iterator[Row]:
     for task in TASKS:
-        scores = (task.score(load(task.dataset), run(task.dataset)) for run in (no_labels, trained, shipped))
+        scores = (
+            task.score(load(task.dataset), run(task.dataset))
+            for run in (no_labels, trained, shipped)
+        )
         yield [task.name, task.peer, *scores]
 
 
 def ablation() -> Iterator[Row]:
     for without, name in [((), "nothing"), *(((part,), name) for part, name in PARTS.items())]:
-        scores = [task.score(load(task.dataset), no_labels(task.dataset, without)) for task in TASKS]
+        scores = [
+            task.score(load(task.dataset), no_labels(task.dataset, without)) for task in TASKS
+        ]
         scores.append(TASKS[3].score(load("sabor"), trained("sabor", without)))
         yield [name, *(f"{score.value:.3f}" for score in scores)]
 
@@ -77,9 +85,15 @@ def ablation() -> Iterator[Row]:
 def calibration() -> Iterator[Row]:
     for name in LABELLED:
         data, found = load(name), no_labels(name)
-        units = {"pairs": (found.pairs, data.labels.pairs), "forms": (found.words[data.corpus.form_word], data.labels.forms)}
+        units = {
+            "pairs": (found.pairs, data.labels.pairs),
+            "forms": (found.words[data.corpus.form_word], data.labels.forms),
+        }
         for unit, (probability, labels) in units.items():
-            bins = [labels[(np.digitize(probability, _BINS) == k) & (labels >= 0)] for k in range(1, len(_BINS))]
+            bins = [
+                labels[(np.digitize(probability, _BINS) == k) & (labels >= 0)]
+                for k in range(1, len(_BINS))
+            ]
             if any(map(len, bins)):
                 yield [f"{name}, {unit}", *(f"{part.mean():.0%} of {len(part):,}" for part in bins)]
 
@@ -89,8 +103,14 @@ def nothing_borrowed() -> Iterator[Row]:
         corpus = shuffled(name, families).corpus
         pairs, found = corpus.cross, Detection(Evidence(corpus), weights_without(name))
         sca = ScaAligner(corpus.lexicon).distances(pairs.a, pairs.b)
-        counted = (corpus.word_family[pairs.a] == 1) | (corpus.word_family[pairs.b] == 1) | (families is None)
-        rates = (flagged[counted].mean() for flagged in (found.pairs >= CUTOFF, sca < _THESIS_THRESHOLD))
+        counted = (
+            (corpus.word_family[pairs.a] == 1)
+            | (corpus.word_family[pairs.b] == 1)
+            | (families is None)
+        )
+        rates = (
+            flagged[counted].mean() for flagged in (found.pairs >= CUTOFF, sca < _THESIS_THRESHOLD)
+        )
         which = "all but one" if families is None else f"{corpus.families[1]} only"
         yield [name, which, f"{counted.sum():,}", *(f"{rate:.3%}" for rate in rates)]
 
@@ -113,23 +133,41 @@ def wold() -> Iterator[Row]:
     }
     for name, flagged in verdicts.items():
         hits = labels[flagged].sum()
-        scores = hits / flagged.sum(), hits / labels.sum(), 2 * hits / (flagged.sum() + labels.sum())
+        scores = (
+            hits / flagged.sum(),
+            hits / labels.sum(),
+            2 * hits / (flagged.sum() + labels.sum()),
+        )
         yield [name, f"{flagged.sum():,}", *(f"{score:.3f}" for score in scores)]
 
 
-def lingrex_b_cubed() -> str:
+def lingrex_b_cubed() -> Figure:
     rows = pl.read_csv(f"{source('seabor')}/borrowings.csv", infer_schema=False)
     rows = rows.filter(pl.col("Xenolog_Cluster_ID").str.starts_with("auto-"))
     ids = load("seabor").corpus.forms["id"]
     sets = ids.replace_strict(rows["Target_Form_ID"], rows["Xenolog_Cluster_ID"], default=None)
-    return str(b_cubed_of(load("seabor"), sets))
+    return b_cubed_of(load("seabor"), sets)
 
 
 def main() -> None:
-    ranges = [f"{low:g}–{min(high, 1):g}" for low, high in zip(_BINS, _BINS[1:], strict=False)]
-    columns = ["Survey pairs", "Survey forms", "Direction", "sabor", "seabor pairs", "B-cubed", "sabor, trained"]
+    ranges = [f"{low:g}–{min(high, 1):g}" for low, high in pairwise(_BINS)]
+    columns = [
+        "Survey pairs",
+        "Survey forms",
+        "Direction",
+        "sabor",
+        "seabor pairs",
+        "B-cubed",
+        "sabor, trained",
+    ]
     tables = {
-        headline: ["Data, unit", "Best peer", "No labels", "Trained, concepts held out", "Shipped weights"],
+        headline: [
+            "Data, unit",
+            "Best peer",
+            "No labels",
+            "Trained, concepts held out",
+            "Shipped weights",
+        ],
         calibration: ["Probability", *ranges],
         nothing_borrowed: ["Data", "Families shuffled", "Pairs", "Detector", "SCA under 0.297"],
         ablation: ["Without", *columns],

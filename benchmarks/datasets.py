@@ -75,7 +75,9 @@ def shuffled(name: str, families: int | None = None, seed: int = 0) -> Dataset:
             # A cycle leaves no concept in its place.
             order = concepts.gather(np.random.default_rng([seed, k]).permutation(len(concepts)))
             moved = pl.col("concept_id").replace(order, order.gather(np.roll(range(len(order)), 1)))
-            forms = forms.with_columns(pl.when(family == chosen).then(moved).otherwise("concept_id"))
+            forms = forms.with_columns(
+                pl.when(family == chosen).then(moved).otherwise("concept_id")
+            )
         wordlist.tables["forms"] = forms
 
     return _load(name, edit)

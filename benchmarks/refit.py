@@ -14,7 +14,9 @@ def main() -> None:
     about = {"fitted_to": LABELLED, "command": "python -m benchmarks.refit"}
     weights.SHIPPED.write_text(json.dumps({**about, **fitted}, indent=2) + "\n", "utf-8")
     survey = load("survey").corpus
-    segment_costs(pmi.learn_pmi(survey.lexicon, survey.pairs)).write_csv(pmi.SHIPPED, separator="\t")
+    segment_costs(pmi.learn_pmi(survey.lexicon, survey.pairs)).write_csv(
+        pmi.SHIPPED, separator="\t"
+    )
     print(f"Wrote {weights.SHIPPED.resolve()} and {pmi.SHIPPED.resolve()}")
 
 

@@ -33,7 +33,9 @@ class Outcome:
 
     @classmethod
     def of(cls, found: Detection) -> Self:
-        return cls(found.pairs, found.words, found.etymons, [found] * len(found.evidence.corpus.concepts))
+        return cls(
+            found.pairs, found.words, found.etymons, [found] * len(found.evidence.corpus.concepts)
+        )
 
 
 def _f1(score: Score) -> Figure:
@@ -55,12 +57,16 @@ def form_pairs(data: Dataset, found: Outcome) -> Figure:
     corpus, pairs = data.corpus, data.corpus.cross
     forms = np.bincount(corpus.form_word)
     weights = forms[pairs.a] * forms[pairs.b]
-    return _f1(Score.of(found.pairs >= CUTOFF, data.labels.pairs, corpus.word_concept[pairs.a], weights))
+    return _f1(
+        Score.of(found.pairs >= CUTOFF, data.labels.pairs, corpus.word_concept[pairs.a], weights)
+    )
 
 
 def forms(data: Dataset, found: Outcome) -> Figure:
     word = data.corpus.form_word
-    return _f1(Score.of(found.words[word] >= CUTOFF, data.labels.forms, data.corpus.word_concept[word]))
+    return _f1(
+        Score.of(found.words[word] >= CUTOFF, data.labels.forms, data.corpus.word_concept[word])
+    )
 
 
 def direction(data: Dataset, found: Outcome) -> Figure:
@@ -69,7 +75,9 @@ def direction(data: Dataset, found: Outcome) -> Figure:
     labelled = data.tables["forms"].join(cognates.select("cognate_set", id="form_id"), on="id")
     of_word = labelled.group_by("word_id").agg(pl.col("cognate_set").mode().min()).sort("word_id")
     names, sets = np.unique(of_word["cognate_set"].to_numpy(), return_inverse=True)
-    origins = dict(labelled.group_by("cognate_set").agg(pl.col("origin").drop_nulls().mode().min()).rows())
+    origins = dict(
+        labelled.group_by("cognate_set").agg(pl.col("origin").drop_nulls().mode().min()).rows()
+    )
     sides = Sides(found.by_concept[0].evidence, sets)
     counts = np.zeros((2, len(corpus.concepts)))
     for etymon, start in enumerate(sides.starts):
@@ -77,7 +85,9 @@ def direction(data: Dataset, found: Outcome) -> Figure:
         concept, origin = corpus.word_concept[word], origins[names[sets[word]]]
         if origin in ("Iranian", "Turkic"):
             home, third = sides.origins(found.by_concept[concept].weights["direction"])
-            chosen = ("Iranian", "Turkic", "third")[np.argmax([*home[start : start + 2], third[etymon]])]
+            chosen = ("Iranian", "Turkic", "third")[
+                np.argmax([*home[start : start + 2], third[etymon]])
+            ]
             counts[:, concept] += chosen == origin, 1
     assert counts[1].sum() == 94
     return _by_concepts(counts, np.divide)
@@ -87,8 +97,12 @@ def b_cubed_of(data: Dataset, predicted: pl.Series) -> Figure:
     """Over forms, where a form in no cross-family set is a set of its own."""
     corpus, expert = data.corpus, data.tables["borrowings"]
     gold = pl.col("id").replace_strict(expert["form_id"], expert["xenolog_set"], default=None)
-    sets = corpus.forms.select(gold=pl.coalesce(gold, "id"), found=pl.coalesce(predicted.cast(str), "id"))
-    shares = sets.select((pl.len().over("gold", "found") / pl.len().over(side)).alias(side) for side in sets.columns)
+    sets = corpus.forms.select(
+        gold=pl.coalesce(gold, "id"), found=pl.coalesce(predicted.cast(str), "id")
+    )
+    shares = sets.select(
+        (pl.len().over("gold", "found") / pl.len().over(side)).alias(side) for side in sets.columns
+    )
     concepts = corpus.word_concept[corpus.form_word]
     counts = np.array([np.bincount(concepts, weights) for weights in (*shares.to_numpy().T, None)])
     return _by_concepts(counts, lambda r, p, n: 2 * p * r / (p + r) / n)

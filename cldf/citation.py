@@ -39,15 +39,26 @@ class Record:
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w.+-]*", self.version, re.ASCII):
-            raise InputError(f"--version {self.version} may have only letters, digits, dots and hyphens.")
+            raise InputError(
+                f"--version {self.version} may have only letters, digits, dots and hyphens."
+            )
         if self.doi and not re.fullmatch(r"10\.\d{4,9}/\S+", self.doi):
             raise InputError(f"--doi {self.doi} is not a DOI, such as 10.5281/zenodo.123.")
         if not self.spdx and not self.licence.startswith(("http://", "https://")):
-            raise InputError(f"--license: {self.licence} is neither an address nor one of {', '.join(LICENCES)}.")
+            raise InputError(
+                f"--license: {self.licence} is neither an address nor one of {', '.join(LICENCES)}."
+            )
 
     @property
     def spdx(self) -> str | None:
-        return next((name for name, url in LICENCES.items() if _bare(self.licence) in (_bare(name), _bare(url))), None)
+        return next(
+            (
+                name
+                for name, url in LICENCES.items()
+                if _bare(self.licence) in (_bare(name), _bare(url))
+            ),
+            None,
+        )
 
     @property
     def licence_url(self) -> str:
@@ -74,7 +85,9 @@ class Record:
     def citation_cff(self) -> str:
         names = (map(str.strip, creator.partition(",")) for creator in self.creators)
         authors = [{"family-names": a, "given-names": b} if b else {"name": a} for a, _, b in names]
-        also = f" Please also cite its source: {self.source_citation}" if self.source_citation else ""
+        also = (
+            f" Please also cite its source: {self.source_citation}" if self.source_citation else ""
+        )
         fields = {
             "cff-version": "1.2.0",
             "message": "If you use this dataset, please cite it as below." + also,

@@ -104,7 +104,9 @@ WORDLIST = {
         (
             _ID,
             _FORM,
-            Column("cognate_set", "Cognateset_ID", "cognatesetReference", references="cognate_sets"),
+            Column(
+                "cognate_set", "Cognateset_ID", "cognatesetReference", references="cognate_sets"
+            ),
         ),
         "The source's cognate judgements.",
     ),

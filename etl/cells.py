@@ -19,7 +19,7 @@ from loanscope.sounds.segments import (
 )
 from loanscope.sounds.xsampa import to_ipa
 
-_MISSING = re.compile(r"[-–—?_.…/\s]*|#?n/a", re.IGNORECASE)
+_MISSING = re.compile(r"[-–—?_.,;…/\s]*|#?n/a", re.IGNORECASE)
 _SEPARATOR = re.compile(r"\s[/~]\s|[,;\n](?![^(\[]*[)\]])")
 _BARE_SLASH = re.compile(r"(?<=[^/_])/(?=[^/])(?![^(]*\))")
 _GLOSS = re.compile(r"(?:^|\s)\(([^()]*)\)(?=\s|$)|\(([^()]{3,})\)$|\s\[([^\[\]]*)\]$")
@@ -73,7 +73,9 @@ class CellReader:
             form, cut = written, self._profile(written)
         else:
             form, cut = tidy(text), segment(text)
-            if changed := sorted(char for char in set(written) if tidy(char) not in (char, char.strip())):
+            if changed := sorted(
+                char for char in set(written) if tidy(char) not in (char, char.strip())
+            ):
                 read = (f"{_shown(char)} as {tidy(char) or 'nothing'}" for char in changed)
                 notes.append(("corrected", "read " + ", ".join(read)))
         notes += [("corrected", note) for note in cut.notes]
@@ -82,7 +84,8 @@ class CellReader:
 
 def split_variants(text: str) -> list[str]:
     parts = (part.strip() for part in _SEPARATOR.split(text))
-    return [variant.strip() for part in parts if part for variant in _BARE_SLASH.split(part)]
+    split = ([part] if part[0] == "/" else _BARE_SLASH.split(part) for part in parts if part)
+    return [variant.strip() for variants in split for variant in variants]
 
 
 def _shown(char: str) -> str:
@@ -117,8 +120,8 @@ def _load_profile(path: Path) -> Callable[[str], Segmented]:
         if text[0] not in profile.graphemes:
             text = text[0].lower() + text[1:]
         words = (tokenizer(start + word + end, column="IPA") for word in text.split())
-        tokens = [t for t in " + ".join(words).split() if t not in ("\0^", "\0$", "NULL")]
-        missed = [token[1:] for token in tokens if token[0] == "\0"]
+        tokens = [t for t in " + ".join(words).split() if t.lstrip("\0") not in ("^", "$", "NULL")]
+        missed = [token.lstrip("\0") for token in tokens if token[0] == "\0"]
         notes = [f"the profile lacks {char}, which is kept as written" for char in missed]
         return Segmented(read_segments(" ".join(tokens).replace("\0", "")), tuple(notes))
 

@@ -151,8 +151,8 @@ def _clean_varieties(varieties: pl.DataFrame, problems: Problems) -> pl.DataFram
     for column in ("family", "language"):
         key = pl.col(column).str.to_lowercase().str.replace_all(r"[-\s]", "")
         usual = pl.col(column).mode().min().over(key)
-        message = pl.format("read as {}", usual)
-        respelled = varieties.with_columns(read=message).filter(pl.col(column) != usual)
+        read = pl.format("read as {}", usual)
+        respelled = varieties.with_columns(read=read).filter(pl.col(column) != usual)
         problems.add_rows("corrected", respelled, column, pl.col("read"))
         varieties = varieties.with_columns(usual)
     if varieties["family"].drop_nulls().n_unique() > 1:

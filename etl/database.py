@@ -27,7 +27,9 @@ class Database:
             self.connection.execute("\n".join([*sql.tables().values(), *sql.views().values()]))
         except duckdb.CatalogException as error:
             self.close()
-            raise InputError(f"Something that you added to {path.name} is in the way. {error}") from error
+            raise InputError(
+                f"Something that you added to {path.name} is in the way. {error}"
+            ) from error
 
     def add(self, tables: Mapping[str, pl.DataFrame]) -> None:
         """Columns that a table does not have are ignored."""
@@ -40,7 +42,9 @@ class Database:
         for name in sql.tables():
             if frames := [frame for frame in self._waiting.pop(name, []) if len(frame)]:
                 rows = pl.concat(frames, how="diagonal_relaxed")
-                columns = [column for column in self.connection.table(name).columns if column in rows]
+                columns = [
+                    column for column in self.connection.table(name).columns if column in rows
+                ]
                 self.connection.register("new_rows", rows.select(columns))
                 self.connection.execute(f"INSERT INTO {name} BY NAME FROM new_rows")
                 self.connection.unregister("new_rows")
@@ -51,7 +55,13 @@ class Database:
         counts = {}
         with sqlite.connect(str(path), autocommit=True) as copy, copy.cursor() as cursor:
             # The file is in no use until it is whole, so it needs no journal.
-            for pragma in ("journal_mode = OFF", "synchronous = OFF", "cache_size = -200000", "threads = 2", "analysis_limit = 0"):
+            for pragma in (
+                "journal_mode = OFF",
+                "synchronous = OFF",
+                "cache_size = -200000",
+                "threads = 2",
+                "analysis_limit = 0",
+            ):
                 cursor.execute(f"PRAGMA {pragma}")
                 cursor.fetchall()
             for name, create in sql.tables().items():

@@ -27,7 +27,9 @@ def core_tables(
     varieties = _chosen_varieties(wordlist, group_by, subset or {})
     concepts = wordlist["concepts"]
     forms = wordlist["forms"].join(
-        varieties.select(variety_id="id", family="analysis_group"), on="variety_id", maintain_order="left"
+        varieties.select(variety_id="id", family="analysis_group"),
+        on="variety_id",
+        maintain_order="left",
     )
     rank = pl.col("concept_id").replace_strict(concepts["id"], range(len(concepts)))
     words = forms.select(_WORD).unique().sort(rank, *_WORD[1:]).with_row_index("id")
@@ -69,10 +71,14 @@ def _chosen_varieties(
 
     for header, given in subset.items():
         wanted = [given] if isinstance(given, str) else list(given)
-        present = set(wordlist["varieties"].select(column("--subset", header)).to_series().drop_nulls())
+        present = set(
+            wordlist["varieties"].select(column("--subset", header)).to_series().drop_nulls()
+        )
         if absent := set(wanted) - present:
             some = ", ".join(sorted(present)[:20]) or "none"
-            raise InputError(f"--subset: no variety's {header} is {min(absent)}. There are: {some}.")
+            raise InputError(
+                f"--subset: no variety's {header} is {min(absent)}. There are: {some}."
+            )
         varieties = varieties.filter(column("--subset", header).is_in(wanted))
     if not varieties["id"].is_in(wordlist["forms"]["variety_id"].implode()).any():
         raise InputError("--subset leaves no variety that has forms.")

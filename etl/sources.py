@@ -21,6 +21,7 @@ _EXAMPLE_PROPERTIES = {
     "dc:description": "Model-written: a language model wrote these forms and their loan labels "
     "from memory, to show loanscope offline. No speaker or linguist has checked them. Do not "
     "cite them as data.",
+    "dc:type": "model-written",
     "dc:creator": ["The loanscope project"],
     "dc:license": "GPL-3.0-or-later",
 }
@@ -48,7 +49,9 @@ def read_source(source: str | Path, options: ReadOptions) -> Wordlist:
     ]
     if source == "mennecier":
         inputs[0]["rdf:about"] = downloads.url(DOCUMENT)
-    raw.properties["prov:wasDerivedFrom"] = [*earlier, *inputs] if isinstance(earlier, list) else [earlier, *inputs]
+    raw.properties["prov:wasDerivedFrom"] = (
+        [*earlier, *inputs] if isinstance(earlier, list) else [earlier, *inputs]
+    )
     raw.properties["prov:wasGeneratedBy"] = [{"dc:title": f"loanscope {version('loanscope')}"}]
     return clean(raw, options, problems)
 

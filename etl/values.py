@@ -4,8 +4,8 @@ import polars as pl
 
 from loanscope.cldf.problems import Problems
 
-_YES = ["true", "t", "yes", "y", "1", "1.0", "x", "+", "loan", "borrowed", "wahr", "vrai"]
-_NO = ["false", "f", "no", "n", "0", "0.0", "native", "inherited", "falsch", "faux"]
+_YES = ["true", "t", "yes", "y", "x", "+", "loan", "borrowed", "wahr", "vrai"]
+_NO = ["false", "f", "no", "n", "native", "inherited", "falsch", "faux"]
 _BOOLEANS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _DEGREES = r"^([-+]?\d+(?:\.\d*)?(?:E[-+]?\d+)?)\s*°?\s*([NSEW])?$"
 
@@ -20,7 +20,11 @@ def parse(
 
 def booleans(frame: pl.DataFrame, column: str, problems: Problems) -> pl.DataFrame:
     text = pl.col(column).str.to_lowercase()
-    parsed = text.replace_strict(_BOOLEANS, default=None, return_dtype=pl.Boolean)
+    score = text.str.replace(",", ".").cast(pl.Float64, strict=False)
+    parsed = pl.coalesce(
+        text.replace_strict(_BOOLEANS, default=None, return_dtype=pl.Boolean),
+        pl.when(score.is_between(0, 1)).then(score > 0.5),
+    )
     return parse(frame, column, parsed, "yes or no", problems)
 
 

@@ -8,7 +8,9 @@ _NEAREST_LETTERS = {
     "n": "ɲɳɴȵ", "ng": "ŋ", "o": "ɔøœɵɞɤ", "r": "ɾɹɻɽʀʁɺɼ", "sh": "ʃʂɕ", "t": "ʈȶ", "th": "θ",
     "ts": "ʦ", "u": "ʊʉɷ", "v": "ʋⱱ", "w": "ʍɥ", "x": "χ", "y": "ʏ", "zh": "ʒʐʑ", "": "ʔʕ",
 }  # fmt: skip
-_TYPED = str.maketrans({ipa: typed for typed, letters in _NEAREST_LETTERS.items() for ipa in letters})
+_TYPED = str.maketrans(
+    {ipa: typed for typed, letters in _NEAREST_LETTERS.items() for ipa in letters}
+)
 
 
 def plain(text: str) -> str:

@@ -18,7 +18,9 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad")
 )
 _TONE_DIGITS = str.maketrans("0123456789₀₁₂₃₄₅₆₇₈₉˩˨˧˦˥", "⁰¹²³⁴⁵⁶⁷⁸⁹⁰¹²³⁴⁵⁶⁷⁸⁹¹²³⁴⁵")
-_TONE_ACCENTS = dict(zip("\u030f\u0300\u0304\u0301\u030b\u030c\u0302", [*"¹²³⁴⁵", "¹⁵", "⁵¹"], strict=True))
+_TONE_ACCENTS = dict(
+    zip("\u030f\u0300\u0304\u0301\u030b\u030c\u0302", [*"¹²³⁴⁵", "¹⁵", "⁵¹"], strict=True)
+)
 _COMPOSING_DIACRITICS = set("\u0303\u0306\u0308\u030a\u0324\u0325\u0330")
 
 # Ligatures, because LingPy classes `tʃ` and `t͡ʃʰ` with the plosives but `ʧʰ` as an affricate.

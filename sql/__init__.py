@@ -15,7 +15,9 @@ def _statements(*files: str) -> dict[str, str]:
 
 def tables() -> dict[str, str]:
     """In an order in which each follows those that it refers to."""
-    return _statements(*(f"tables/{part}.sql" for part in ("core", "loans", "evaluation", "classification")))
+    return _statements(
+        *(f"tables/{part}.sql" for part in ("core", "loans", "evaluation", "classification"))
+    )
 
 
 def views() -> dict[str, str]:

@@ -31,7 +31,9 @@ class Scores(NamedTuple):
     sizes: Ints  # for each two cells, how many of the values are theirs
 
 
-def chance_scores(corpus: Corpus, pooling: Pooling, lengths: Ints, x: Ints, y: Ints, contact: Ints) -> Scores:
+def chance_scores(
+    corpus: Corpus, pooling: Pooling, lengths: Ints, x: Ints, y: Ints, contact: Ints
+) -> Scores:
     """Scores of the same cells' pairs, with one cell swapped for another concept's.
 
     Words for one concept are alike in length in any two languages, and would beat an unmatched
@@ -74,14 +76,16 @@ def midpoints(real: Scores, chance: Scores, concepts: Ints) -> Floats:
 
     def loss(guess: Floats) -> float:
         shift, odds, centre = guess
-        mixture = expit(-odds) * _shifted(strangers, shift) + expit(odds) * _bell(centre, _LOAN_SPREAD)
+        mixture = expit(-odds) * _shifted(strangers, shift) + expit(odds) * _bell(
+            centre, _LOAN_SPREAD
+        )
         doubt = (((guess - _PRIOR_MEANS) / _PRIOR_SPREADS) ** 2).sum() / 2
         return float(doubt - everything @ np.log(mixture))
 
     shift, usual_odds, centre = minimize(loss, _PRIOR_MEANS, method="Nelder-Mead").x
     loans, odds = _bell(centre, _LOAN_SPREAD), usual_odds + np.linspace(-6, 6, 121)[:, None]
     doubt = ((odds[:, 0] - usual_odds) / _CONTACT_SPREAD) ** 2 / 2
-    rising = _SCORES >= _SCORES[strangers.argmax()]
+    rising = _SCORES[strangers.argmax()] <= _SCORES
     found = np.empty(len(concepts))
     for k, (counts, own) in enumerate(zip(seen, drawn, strict=True)):
         others = _shifted(own + _OWN_PAIRS * strangers / strangers.sum(), shift)

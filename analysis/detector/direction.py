@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from loanscope.analysis.corpus import ranges
 from loanscope.analysis.detector.evidence import Evidence
 from loanscope.analysis.detector.ngrams import word_surprisal
-from loanscope.analysis.corpus import ranges
 from loanscope.analysis.detector.weights import Part
 from loanscope.analysis.lexicon import Floats, Ints
 
@@ -26,7 +26,9 @@ class Sides:
     def __init__(self, evidence: Evidence, word_etymon: Ints) -> None:
         self._evidence, corpus = evidence, evidence.corpus
         width = len(corpus.families) + 1
-        keys, self._word_part = np.unique(word_etymon * width + corpus.word_family + 1, return_inverse=True)
+        keys, self._word_part = np.unique(
+            word_etymon * width + corpus.word_family + 1, return_inverse=True
+        )
         etymon, family = np.divmod(keys, width)
         self._shared = (family > 0) & (np.bincount(etymon, family > 0)[etymon] > 1)
         self.family = family[self._shared] - 1
@@ -58,11 +60,14 @@ class Sides:
 
     @cached_property
     def sounds(self) -> Floats:
-        """How much likelier the etymon's words are among this family's own words than on average."""
+        """How much likelier the etymon is among this family's own words than on average."""
         corpus, everyone = self._evidence.corpus, np.arange(len(self.word_side))
         shared = np.flatnonzero(self.word_side >= 0)
         etymon = self.etymon[self.word_side[shared]]
-        word, side = np.repeat(shared, self.sizes[etymon]), ranges(self.starts[etymon], self.sizes[etymon])
+        word, side = (
+            np.repeat(shared, self.sizes[etymon]),
+            ranges(self.starts[etymon], self.sizes[etymon]),
+        )
         surprisal = word_surprisal(
             corpus.lexicon,
             corpus.word_concept,
@@ -87,8 +92,12 @@ class Sides:
         A word that has spread far in two families, or reached many, is likely a traveller. So
         is one that is rare in all of them.
         """
-        own = np.exp((weights["spread"] * self.spread + weights["sounds"] * self.sounds).clip(-30, 30))
-        third = (self.sizes - 1) * np.exp(weights["spread"] * self._second_spread + weights["third_language"])
+        own = np.exp(
+            (weights["spread"] * self.spread + weights["sounds"] * self.sounds).clip(-30, 30)
+        )
+        third = (self.sizes - 1) * np.exp(
+            weights["spread"] * self._second_spread + weights["third_language"]
+        )
         home, fair = own, np.bincount(self.family, 1 / self.sizes[self.etymon])
         # A family that is the likelier lender of its other etymons is so of this one too.
         for _ in range(0 if "lenders" in self._evidence.without else _LENDER_ROUNDS):

@@ -21,7 +21,9 @@ class Evidence:
     `without` names parts to leave out, so that the benchmark can show what each earns.
     """
 
-    def __init__(self, corpus: Corpus, donors: Bools | None = None, without: Collection[str] = ()) -> None:
+    def __init__(
+        self, corpus: Corpus, donors: Bools | None = None, without: Collection[str] = ()
+    ) -> None:
         self.corpus, self.without = corpus, without
         self.donor_words: Bools | None = None
         self.may_borrow = corpus.word_family >= 0
@@ -32,7 +34,9 @@ class Evidence:
             self.may_borrow &= ~np.isin(corpus.word_family, corpus.variety_family[donors])
         # The form that stands for a word as a loan's source.
         self.word_form = best_of(corpus.form_word, of_donor, len(corpus.words))
-        self.similarity = Similarity(corpus, "correspondences" not in without, "affixes" not in without)
+        self.similarity = Similarity(
+            corpus, "correspondences" not in without, "affixes" not in without
+        )
         self.pooling = pooling = Pooling(corpus, self.similarity, "pooling" not in without)
         x, y = pairs_within(np.searchsorted(pooling.concept, np.arange(len(corpus.concepts) + 1)))
         known = (pooling.family[x] >= 0) & (pooling.family[y] >= 0)
@@ -40,9 +44,13 @@ class Evidence:
         pairs, direct, pooled = pooling.compare(x, y)
         order = np.argsort(pairs.a, kind="stable")
         self.direct, self.pooled = direct[order], pooled[order]
-        _, contact = np.unique(pooling.family[x] * len(corpus.families) + pooling.family[y], return_inverse=True)
+        _, contact = np.unique(
+            pooling.family[x] * len(corpus.families) + pooling.family[y], return_inverse=True
+        )
         real = chance.Scores(pooled, contact, pooling.sizes[x] * pooling.sizes[y])
-        drawn = chance.chance_scores(corpus, pooling, self.similarity.letters.lengths, x, y, contact)
+        drawn = chance.chance_scores(
+            corpus, pooling, self.similarity.letters.lengths, x, y, contact
+        )
         self.chance = drawn.values
         midpoint = chance.midpoints(real, drawn, np.bincount(contact))[contact]
         midpoint = np.repeat(midpoint, real.sizes)[order]

@@ -54,7 +54,11 @@ class Detection:
         """Each word, another from which it may have come, and their pair's number."""
         cross, donor = self.evidence.corpus.cross, self.evidence.donor_words
         word, other = np.concatenate([cross.a, cross.b]), np.concatenate([cross.b, cross.a])
-        kept = self.etymons[word] == self.etymons[other] if donor is None else donor[other] & ~donor[word]
+        kept = (
+            self.etymons[word] == self.etymons[other]
+            if donor is None
+            else donor[other] & ~donor[word]
+        )
         return word[kept], other[kept], np.flatnonzero(kept) % len(cross)
 
     @cached_property
@@ -81,7 +85,9 @@ class Detection:
             "other_meaning": self.evidence.other_meaning[0],
             "concept": self._borrowed_elsewhere(received),
         }
-        return {name: value * (name not in self.evidence.without) for name, value in features.items()}
+        return {
+            name: value * (name not in self.evidence.without) for name, value in features.items()
+        }
 
     @cached_property
     def words(self) -> Floats:
@@ -101,11 +107,18 @@ class Detection:
         everyone, family = np.arange(len(received)), corpus.word_family + 1
 
         def surprisal(model: Ints, weight: Floats) -> Floats:
-            return word_surprisal(self.evidence.similarity.letters, corpus.word_concept, everyone, model, weight)
+            return word_surprisal(
+                self.evidence.similarity.letters, corpus.word_concept, everyone, model, weight
+            )
 
-        native, foreign = surprisal(family, share * (1 - received)), surprisal(family, share * received)
+        native, foreign = (
+            surprisal(family, share * (1 - received)),
+            surprisal(family, share * received),
+        )
         if self.evidence.donor_words is not None:
-            both = surprisal(family * 0, share * received + corpus.word_share * self.evidence.donor_words)
+            both = surprisal(
+                family * 0, share * received + corpus.word_share * self.evidence.donor_words
+            )
             foreign = (foreign + both) / 2
         return np.asarray(((native - foreign) / 4).clip(-3, 3))
 
@@ -116,6 +129,8 @@ class Detection:
 
         def in_other_families(values: Floats) -> Floats:
             concept, cell = corpus.word_concept, corpus.word_cell
-            return np.asarray(np.bincount(concept, values)[concept] - np.bincount(cell, values)[cell])
+            return np.asarray(
+                np.bincount(concept, values)[concept] - np.bincount(cell, values)[cell]
+            )
 
         return in_other_families(share * received) / (in_other_families(share) + 1)

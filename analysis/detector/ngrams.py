@@ -9,7 +9,12 @@ _BACKOFF = 5.0
 
 
 def surprisal(
-    lexicon: Lexicon, concept: Ints, words: Ints, model: Ints, weight: Floats, backwards: bool = False
+    lexicon: Lexicon,
+    concept: Ints,
+    words: Ints,
+    model: Ints,
+    weight: Floats,
+    backwards: bool = False,
 ) -> tuple[Ints, Floats]:
     """The surprisal of each sound of `words` after the two before it, and its row in `words`.
 
@@ -42,6 +47,8 @@ def surprisal(
     return row, -np.log(probability)
 
 
-def word_surprisal(lexicon: Lexicon, concept: Ints, words: Ints, model: Ints, weight: Floats) -> Floats:
+def word_surprisal(
+    lexicon: Lexicon, concept: Ints, words: Ints, model: Ints, weight: Floats
+) -> Floats:
     row, sounds = surprisal(lexicon, concept, words, model, weight)
-    return np.bincount(row, sounds, len(words))
+    return np.bincount(row, sounds, len(words)).astype(float)

@@ -17,7 +17,14 @@ _KIN_MARGIN, _KIN_SLOPE = 0.8, 3.0
 
 @kernel
 def _pool(
-    kin: Floats, kin_starts: Ints, sizes: Ints, x: Ints, y: Ints, offsets: Ints, direct: Floats, out: Floats
+    kin: Floats,
+    kin_starts: Ints,
+    sizes: Ints,
+    x: Ints,
+    y: Ints,
+    offsets: Ints,
+    direct: Floats,
+    out: Floats,
 ) -> None:
     """For each two cells, kin[x] @ direct @ kin[y].T."""
     for k in range(len(x)):

@@ -19,7 +19,9 @@ def detection_tables(found: Detection) -> dict[str, pl.DataFrame]:
     top = best_of(sides.etymon, home, len(third))
     foreign = third > home[top]
     origin = np.select(
-        [foreign, home[top] >= _DECIDED], [THIRD, corpus.families.to_numpy()[sides.family[top]]], UNKNOWN
+        [foreign, home[top] >= _DECIDED],
+        [THIRD, corpus.families.to_numpy()[sides.family[top]]],
+        UNKNOWN,
     )
     shared = np.flatnonzero(sides.word_side >= 0)
     concept = np.zeros(len(third), int)
@@ -67,7 +69,9 @@ def _forms(found: Detection, origin: np.ndarray, lender: Ints) -> pl.DataFrame:
         lender = np.where(is_loan, corpus.word_family[evidence.donor_words][0], lender)
         verdict = np.where(is_loan, "", verdict)
     else:
-        word, other, pair = (part[corpus.word_family[other] == lender[word]] for part in found.links)
+        word, other, pair = (
+            part[corpus.word_family[other] == lender[word]] for part in found.links
+        )
     source = np.append(other, -1)[best_of(word, found.pairs[pair], len(etymon))]
     shift, shifted = evidence.other_meaning
     source = np.where(found.linked < _WEAK_LINK, -1, source)

@@ -68,10 +68,11 @@ class Similarity:
 
     def __call__(self, pairs: Pairs) -> Floats:
         # Between a raw score, which favours long words, and a ratio, which favours short ones.
-        return self._raw(pairs) / np.sqrt((self._own[pairs.a] + self._own[pairs.b]) / 2 + 1)
+        own: Floats = self._own[pairs.a] + self._own[pairs.b]
+        return np.asarray(self._raw(pairs) / np.sqrt(own / 2 + 1))
 
     def _raw(self, pairs: Pairs) -> Floats:
-        a, b = (np.require(side, np.int32, "CW") for side in (pairs.a, pairs.b))
+        a, b = (np.require(side, np.int32, ["C", "W"]) for side in (pairs.a, pairs.b))
         out = np.empty(len(a))
         tables = self.letters.codes, self.letters.starts, self._odds, self._sounds
         in_parallel(lambda part: _scores(*tables, a[part], b[part], out[part]), chunks(len(a)))
@@ -80,12 +81,16 @@ class Similarity:
     def _information(self, corpus: Corpus) -> Floats:
         words = np.arange(len(self.letters))
         rows = in_classes(self.letters), self._concept, words, corpus.word_family + 1
-        both_ways = in_parallel(lambda back: surprisal(*rows, corpus.word_share, back)[1], (False, True))
+        both_ways = in_parallel(
+            lambda back: surprisal(*rows, corpus.word_share, back)[1], (False, True)
+        )
         return np.asarray(np.mean(both_ways, axis=0))
 
     def _prices(self, information: Floats, affixes: bool) -> Floats:
         word, starts = self.letters.word_of_code, self.letters.starts
-        information = np.maximum(information, 1e-3) if affixes else np.full(len(word), information.mean())
+        information = (
+            np.maximum(information, 1e-3) if affixes else np.full(len(word), information.mean())
+        )
         total = np.append(0, information.cumsum())
         before, after = total[:-1] - total[starts[word]], total[starts[word + 1]] - total[1:]
         sounds = np.empty((len(word), 4))

@@ -32,7 +32,11 @@ def train(lessons: Sequence[Lesson], start: Weights, teach_sounds: bool = False)
 
     def on_pairs(part: Part) -> float:
         return sum(
-            _misfit(pair_probability(e, part), lesson.labels.pairs, e.corpus.word_concept[e.corpus.cross.a])
+            _misfit(
+                pair_probability(e, part),
+                lesson.labels.pairs,
+                e.corpus.word_concept[e.corpus.cross.a],
+            )
             for lesson in lessons
             for e in [lesson.evidence]
         )
@@ -52,23 +56,31 @@ def train(lessons: Sequence[Lesson], start: Weights, teach_sounds: bool = False)
     weights = {**start, "pairs": fit(start["pairs"], on_pairs)}
     # Only a word that is linked at all can tell which way its link runs.
     linked = [
-        (found, np.where(found.linked[found.evidence.corpus.form_word] > CUTOFF, labels, UNLABELLED))
+        (
+            found,
+            np.where(found.linked[found.evidence.corpus.form_word] > CUTOFF, labels, UNLABELLED),
+        )
         for found, labels in detections()
         if found.evidence.donor_words is None
     ]
     weights["direction"] = fit(
-        start["direction"], lambda part: sum(on_forms(f.linked * f.abroad(part), f, y) for f, y in linked)
+        start["direction"],
+        lambda part: sum(on_forms(f.linked * f.abroad(part), f, y) for f, y in linked),
     )
     labelled = [(f, f.abroad(weights["direction"]), y) for f, y in detections()]
     weights["forms"] = fit(
         start["forms"],
-        lambda part: sum(on_forms(expit(log_odds(part, f.features)) * abroad, f, y) for f, abroad, y in labelled),
+        lambda part: sum(
+            on_forms(expit(log_odds(part, f.features)) * abroad, f, y) for f, abroad, y in labelled
+        ),
     )
     return weights
 
 
 def detect_trained(lesson: Lesson, start: Weights) -> Detection:
-    return Detection(lesson.evidence, train([lesson], start, teach_sounds=True), lesson.labels.forms)
+    return Detection(
+        lesson.evidence, train([lesson], start, teach_sounds=True), lesson.labels.forms
+    )
 
 
 @dataclass(frozen=True)

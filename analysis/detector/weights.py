@@ -18,7 +18,13 @@ Weights = Mapping[str, Part]
 UNTRAINED: Weights = {
     "pairs": {"bias": 0.0, "similarity": 2.5},
     "direction": {"spread": 2.0, "sounds": 0.25, "third_language": 0.0},
-    "forms": {"bias": 0.0, "link": 1.0, "foreign_sounds": 0.0, "other_meaning": 0.0, "concept": 0.0},
+    "forms": {
+        "bias": 0.0,
+        "link": 1.0,
+        "foreign_sounds": 0.0,
+        "other_meaning": 0.0,
+        "concept": 0.0,
+    },
 }
 _STIFFNESS = 2.0
 

@@ -7,8 +7,17 @@ from loanscope.cli.options import PATH
 
 
 @click.command("acoustics")
-@click.argument("recordings", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("-o", "--out", type=PATH, default="acoustic_costs.tsv", show_default=True, help="The table to write.")
+@click.argument(
+    "recordings", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option(
+    "-o",
+    "--out",
+    type=PATH,
+    default="acoustic_costs.tsv",
+    show_default=True,
+    help="The table to write.",
+)
 def command(recordings: Path | None, out: Path) -> None:
     """Compute acoustic segment costs from a folder of recordings, or from the pinned ones."""
     from loanscope.etl.downloads import fetch_folder

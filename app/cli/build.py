@@ -30,8 +30,13 @@ def build_and_summarise(source: str, out: Path, settings: dict[str, Any]) -> Non
         result = build(source, out, progress=report, **settings)
     click.echo(f"Built {out}: {result.about.get('title', source)}")
     with closing(sqlite3.connect(out / SQLITE)) as connection:
-        assumed = connection.execute("SELECT location, message FROM problems WHERE kind = 'assumed'")
-        for line in [*(f"{place}: {message}." for place, message in assumed), *findings(connection)]:
+        assumed = connection.execute(
+            "SELECT location, message FROM problems WHERE kind = 'assumed'"
+        )
+        for line in [
+            *(f"{place}: {message}." for place, message in assumed),
+            *findings(connection),
+        ]:
             click.echo(f"  {line}")
     if settings["labels"] and not settings["train"]:
         click.echo("  The marked pairs were used for scoring. To learn from them too, add --train.")

@@ -22,4 +22,6 @@ def command(words: tuple[str, str], xsampa: bool) -> None:
         rows += [(found.measure, f"{found.distance:.5f}", first), ("", "", second)]
     print_table(("measure", "distance", "alignment"), rows)
     if unknown := unknown_symbols(a, b):
-        click.echo(f"No sound model knows {' '.join(unknown)}. For X-SAMPA, give --xsampa.", err=True)
+        click.echo(
+            f"No sound model knows {' '.join(unknown)}. For X-SAMPA, give --xsampa.", err=True
+        )

@@ -11,12 +11,30 @@ _FORMATS = ["parquet", "csv", "xlsx", "edictor", "newick", "nexus", "phylip", "r
 
 @click.command("export")
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.option("-f", "--format", "formats", multiple=True, required=True, type=click.Choice(_FORMATS), help="May be repeated.")
+@click.option(
+    "-f",
+    "--format",
+    "formats",
+    multiple=True,
+    required=True,
+    type=click.Choice(_FORMATS),
+    help="May be repeated.",
+)
 @click.option("-o", "--out", type=PATH, help="The folder to write to.  [default: DIR/export]")
-@click.option("--table", "tables", multiple=True, help="A table or view, for parquet, csv and xlsx.")
-@click.option("--measure", default=DEFAULT_MEASURE, show_default=True, help="For trees and matrices.")
+@click.option(
+    "--table", "tables", multiple=True, help="A table or view, for parquet, csv and xlsx."
+)
+@click.option(
+    "--measure", default=DEFAULT_MEASURE, show_default=True, help="For trees and matrices."
+)
 @click.option("--concept-set", default="all", show_default=True, help="For trees and matrices.")
-@click.option("--level", type=click.Choice(["variety", "site"]), default="variety", show_default=True, help="For trees and matrices.")
+@click.option(
+    "--level",
+    type=click.Choice(["variety", "site"]),
+    default="variety",
+    show_default=True,
+    help="For trees and matrices.",
+)
 @click.option("--force", is_flag=True, help="Overwrite files that exist.")
 def command(folder: Path, **choices: Any) -> None:
     """Write a result's tables, trees or distances for other programs."""

@@ -12,13 +12,28 @@ from loanscope.findings import DEFAULT_MEASURE
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("-o", "--out", type=PATH, help="The folder for the archive.  [default: DIR/release]")
 @click.option("--version", default="1.0.0", show_default=True, help="The dataset's version.")
-@click.option("--author", "authors", multiple=True, metavar='"FAMILY, GIVEN"', help="Repeat it for each author.")
+@click.option(
+    "--author",
+    "authors",
+    multiple=True,
+    metavar='"FAMILY, GIVEN"',
+    help="Repeat it for each author.",
+)
 @click.option("--license", "licence", help="An identifier such as CC-BY-4.0, or an address.")
 @click.option("--title", help="[default: the dataset's]")
 @click.option("--doi", help="A DOI that you have reserved.")
-@click.option("--measure", default=DEFAULT_MEASURE, show_default=True, help="For the distances and trees.")
+@click.option(
+    "--measure", default=DEFAULT_MEASURE, show_default=True, help="For the distances and trees."
+)
 def command(
-    folder: Path, out: Path | None, version: str, authors: tuple[str, ...], licence: str | None, title: str | None, doi: str | None, measure: str
+    folder: Path,
+    out: Path | None,
+    version: str,
+    authors: tuple[str, ...],
+    licence: str | None,
+    title: str | None,
+    doi: str | None,
+    measure: str,
 ) -> None:
     """Validate a result, and write it as a citable archive."""
     from loanscope.cldf.citation import Record
@@ -29,14 +44,27 @@ def command(
     about = result.about
     authors, licence = authors or source_creators(result), licence or about.get("license")
     if not (authors and licence) and not sys.stdin.isatty():
-        needed = ['--author "Family, Given"'] * (not authors) + ["--license, such as CC-BY-4.0"] * (not licence)
-        raise InputError(f"A release needs authors and a licence, and the dataset does not say. Give {' and '.join(needed)}.")
+        needed = ['--author "Family, Given"'] * (not authors) + ["--license, such as CC-BY-4.0"] * (
+            not licence
+        )
+        raise InputError(
+            "A release needs authors and a licence, and the dataset does not say. Give "
+            f"{' and '.join(needed)}."
+        )
     if not authors:
         answer = click.prompt("Authors, as Family, Given; Family, Given")
         authors = tuple(name.strip() for name in answer.split(";") if name.strip())
     licence = licence or click.prompt("Licence, such as CC-BY-4.0")
     added = "Automatic loan predictions, distances and trees were added by loanscope."
     description = f"{about.get('description', '')} {added}".strip()
-    record = Record(title or about["title"], version, authors, licence, description, doi, about.get("bibliographicCitation"))
+    record = Record(
+        title or about["title"],
+        version,
+        authors,
+        licence,
+        description,
+        doi,
+        about.get("bibliographicCitation"),
+    )
     click.echo("Validating ...", err=True)
     click.echo(release(result, record, measure, out))

@@ -12,7 +12,13 @@ from loanscope.settings import Settings, default_folder
 
 @click.command("serve")
 @click.argument("source", metavar="SOURCE-or-DIR")
-@click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True, help="0 takes any free port.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8001,
+    show_default=True,
+    help="0 takes any free port.",
+)
 @options.building
 def command(source: str, port: int, out: Path | None, **settings: Any) -> None:
     """Build if needed, then serve the site on 127.0.0.1."""
@@ -22,7 +28,9 @@ def command(source: str, port: int, out: Path | None, **settings: Any) -> None:
     with listen(port) as listener:
         if is_result(Path(source)):
             if out or Settings(**settings) != Settings():
-                raise InputError(f"{source} is already built. To use these options, name its source.")
+                raise InputError(
+                    f"{source} is already built. To use these options, name its source."
+                )
             out = Path(source)
         else:
             out = out or default_folder(source)

@@ -8,12 +8,14 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from datasette import hookimpl
+from pluggy import HookimplMarker
 
 from loanscope.site import functions, routes
 from loanscope.site.labels import label_for
 
-# Bounds on what one visitor's query may build in memory.
+hookimpl = HookimplMarker("datasette")  # as `datasette.hookimpl`, but with types
+
+# A bound on what one visitor's query may build in memory.
 _LONGEST_VALUE = 1_000_000
 
 

@@ -29,17 +29,29 @@ def histogram(rows: list[Row], title: str) -> Markup:
     first, end = rows[0], rows[-1]["bin_end"]
     area = sum(row["pairs"] for row in rows) * first["bin_end"]
     steps = [end * k / 120 for k in range(121)]
-    components = [(first[f"weight_{k}"], first[f"mean_{k}"], first[f"sd_{k}"]) for k in (1, 2) if first[f"sd_{k}"]]
+    components = [
+        (first[f"weight_{k}"], first[f"mean_{k}"], first[f"sd_{k}"])
+        for k in (1, 2)
+        if first[f"sd_{k}"]
+    ]
     bells = [
-        [(x, area * weight * math.exp(-(((x - mean) / sd) ** 2) / 2) / sd / math.sqrt(math.tau)) for x in steps]
+        [
+            (x, area * weight * math.exp(-(((x - mean) / sd) ** 2) / 2) / sd / math.sqrt(math.tau))
+            for x in steps
+        ]
         for weight, mean, sd in components
     ]
     top = max([row["pairs"] for row in rows] + [y for bell in bells for _, y in bell])
     plot = Plot((0, end), (0, top * 1.05), ("Distance", "Pairs"))
     for row in rows:
         for column, colour in (("pairs", "#c4c4c4"), ("expert_loans", COLOURS[len(bells)])):
-            (x, y), (right, bottom) = plot.at(row["bin_start"], row[column] or 0), plot.at(row["bin_end"], 0)
-            plot.parts.append(tag("rect", x=x, y=y, width=right - x - 0.6, height=bottom - y, fill=colour))
+            (x, y), (right, bottom) = (
+                plot.at(row["bin_start"], row[column] or 0),
+                plot.at(row["bin_end"], 0),
+            )
+            plot.parts.append(
+                tag("rect", x=x, y=y, width=right - x - 0.6, height=bottom - y, fill=colour)
+            )
     for kind, bell in enumerate(bells):
         plot.curve(bell, kind)
     legend = ["closer component", "further component"][: len(bells)]
@@ -52,7 +64,9 @@ def quantiles(rows: list[Row], title: str) -> Markup:
     plot = Plot((-3.1, 3.1), (low, high), ("Normal quantile", "Distance"))
     ends = max(-3, (low - mean) / sd), min(3, (high - mean) / sd)
     plot.curve([(z, mean + z * sd) for z in ends], 1)
-    plot.parts += [svg.marker(*plot.at(row["normal_quantile"], row["distance"]), 0, size=3) for row in rows]
+    plot.parts += [
+        svg.marker(*plot.at(row["normal_quantile"], row["distance"]), 0, size=3) for row in rows
+    ]
     return plot.finish(title, ["distances", "if they were normal"])
 
 
@@ -61,11 +75,32 @@ def agreement(rows: list[Row], title: str) -> Markup:
     down = list(dict.fromkeys(row["method_b"] for row in rows))
     left, width, height = 84, 62, 30
     parts = [text(left - 6, height * (i + 0.5), name, "end") for i, name in enumerate(down)]
-    parts += [text(left + width * (j + 0.5), height * len(down) + 12, name, "middle", font_size=10) for j, name in enumerate(across)]
+    parts += [
+        text(left + width * (j + 0.5), height * len(down) + 12, name, "middle", font_size=10)
+        for j, name in enumerate(across)
+    ]
     for row in rows:
-        x, y, share = left + width * across.index(row["method_a"]), height * down.index(row["method_b"]), row["share"]
-        parts.append(tag("rect", x=x, y=y, width=width - 2, height=height - 2, fill=COLOURS[0], fill_opacity=f"{0.6 * (share or 0):.2f}"))
-        parts.append(text(x + width / 2, y + height / 2, "none" if share is None else f"{share:.0%}", "middle"))
+        x, y, share = (
+            left + width * across.index(row["method_a"]),
+            height * down.index(row["method_b"]),
+            row["share"],
+        )
+        parts.append(
+            tag(
+                "rect",
+                x=x,
+                y=y,
+                width=width - 2,
+                height=height - 2,
+                fill=COLOURS[0],
+                fill_opacity=f"{0.6 * (share or 0):.2f}",
+            )
+        )
+        parts.append(
+            text(
+                x + width / 2, y + height / 2, "none" if share is None else f"{share:.0%}", "middle"
+            )
+        )
     return svg.document(parts, svg.WIDTH, height * len(down) + 26, title)
 
 

@@ -37,7 +37,11 @@ class Figure:
         given = {**visit.choices, **choices}
         parameters = {name: given.get(name, "") for name in re.findall(r":(\w+)", self.sql)}
         rows, title = visit.rows(self.sql, parameters), self.title.format(**parameters)
-        return Drawn(self.name, title, self.sql, parameters, self.drawing(rows, title)) if rows else None
+        return (
+            Drawn(self.name, title, self.sql, parameters, self.drawing(rows, title))
+            if rows
+            else None
+        )
 
 
 _FIGURES = (
@@ -86,9 +90,15 @@ FROM method_agreement ORDER BY rowid""",
         "loans",
         "Predicted loans by donor, and their share of the wordlist",
         charts.loans,
-        "SELECT donor, loans, share FROM variety_loans WHERE variety_id = :variety ORDER BY loans DESC, donor",
+        "SELECT donor, loans, share FROM variety_loans WHERE variety_id = :variety ORDER BY "
+        "loans DESC, donor",
     ),
-    Figure("mds", "Classical MDS of {measure} distances: alike wordlists lie together", pictures.mds, _POSITIONS),
+    Figure(
+        "mds",
+        "Classical MDS of {measure} distances: alike wordlists lie together",
+        pictures.mds,
+        _POSITIONS,
+    ),
     Figure(
         "map",
         "Map in MDS colours: alike wordlists have alike colours",
@@ -114,9 +124,11 @@ ORDER BY node""",
         f"""WITH shown AS MATERIALIZED (
     SELECT unit, name, leaf, leaf_order FROM positions
     WHERE {OF_CLASSIFICATION}
-        AND leaf_order % (SELECT (units + 299) / 300 FROM classifications WHERE {OF_CLASSIFICATION}) = 0
+
+    AND leaf_order % (SELECT (units + 299) / 300 FROM classifications WHERE {OF_CLASSIFICATION}) = 0
 )
-SELECT a.leaf_order AS place_a, b.leaf_order AS place_b, distance, a.name AS name_a, b.name AS name_b
+SELECT a.leaf_order AS place_a, b.leaf_order AS place_b, distance, a.name AS name_a,
+    b.name AS name_b
 FROM shown AS a CROSS JOIN shown AS b ON a.leaf < b.leaf
 CROSS JOIN variety_distances ON variety_a = a.unit AND variety_b = b.unit
 WHERE measure = :measure AND concept_set = :concept_set AND :level = 'variety'

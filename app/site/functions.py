@@ -22,19 +22,25 @@ def _measures(path: Path, built: int) -> "Measures":
     from loanscope.analysis.measures import with_tables
 
     query = "SELECT segment_a, segment_b, cost FROM segment_costs WHERE measure = ?"
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as connection:
+    with closing(
+        sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)
+    ) as connection:
         custom = connection.execute("SELECT 1 FROM about WHERE key = 'acoustic_costs'").fetchone()
         names = ("pmi", *ACOUSTIC) if custom else ("pmi",)
         return with_tables({name: CostTable(connection.execute(query, [name])) for name in names})
 
 
-def compare_words(path: Path, a: str, b: str, measure: str | None = None, segmented: bool = False) -> "list[Comparison]":
+def compare_words(
+    path: Path, a: str, b: str, measure: str | None = None, segmented: bool = False
+) -> "list[Comparison]":
     from loanscope.comparing import compare
 
     if max(len(a), len(b)) > LONGEST_WORD and not segmented:
         raise InputError(f"A word may have at most {LONGEST_WORD} characters.")
     measures = _measures(path, path.stat().st_mtime_ns)
-    return compare(a, b, segmented=segmented, measures={measure: measures[measure]} if measure else measures)
+    return compare(
+        a, b, segmented=segmented, measures={measure: measures[measure]} if measure else measures
+    )
 
 
 def warm_up(path: Path) -> None:
@@ -42,7 +48,9 @@ def warm_up(path: Path) -> None:
         compare_words(path, "a", "a")
 
 
-def _compared(path: Path, aligned: bool, a: Any, b: Any, measure: str = "sca") -> float | str | None:
+def _compared(
+    path: Path, aligned: bool, a: Any, b: Any, measure: str = "sca"
+) -> float | str | None:
     try:
         [found] = compare_words(path, str(a or ""), str(b or ""), measure)
     except InputError:
@@ -54,5 +62,9 @@ def register(connection: sqlite3.Connection, path: Path) -> None:
     """`distance(a, b[, measure])` and `alignment(...)` are NULL for an empty or overlong word."""
     for arguments in (2, 3):
         for name, aligned in (("distance", False), ("alignment", True)):
-            connection.create_function(name, arguments, partial(_compared, path, aligned), deterministic=True)
-    connection.create_function("plain", 1, lambda text: plain(str(text or "")[:LONGEST_WORD]), deterministic=True)
+            connection.create_function(
+                name, arguments, partial(_compared, path, aligned), deterministic=True
+            )
+    connection.create_function(
+        "plain", 1, lambda text: plain(str(text or "")[:LONGEST_WORD]), deterministic=True
+    )

@@ -53,10 +53,15 @@ def routes(database: Any) -> list[tuple[str, Any]]:
     def view_of(page: Page) -> Any:
         async def view(datasette: Any, request: Any) -> Any:
             def gather(visit: Visit) -> dict[str, Any]:
-                return {"about": dict(visit.rows("SELECT key, value FROM about")), **page(visit)}
+                return {
+                    "about": dict(visit.connection.execute("SELECT key, value FROM about")),
+                    **page(visit),
+                }
 
             context = await visiting(request, gather) | _helpers(datasette, database.name)
-            html = await datasette.render_template(f"loanscope-{page.__name__}.html", context, request)
+            html = await datasette.render_template(
+                f"loanscope-{page.__name__}.html", context, request
+            )
             return Response.html(html, headers=_HEADERS)
 
         return view
@@ -89,7 +94,11 @@ def routes(database: Any) -> list[tuple[str, Any]]:
 
 
 def _download(content: bytes, kind: str, name: str) -> Any:
-    return Response(content, content_type=kind, headers={"content-disposition": f'attachment; filename="{name}"'})
+    return Response(
+        content,
+        content_type=kind,
+        headers={"content-disposition": f'attachment; filename="{name}"'},
+    )
 
 
 def _helpers(datasette: Any, database: str) -> dict[str, Any]:
@@ -97,4 +106,9 @@ def _helpers(datasette: Any, database: str) -> dict[str, Any]:
         path = "/".join(quote(str(part).strip("/")) for part in parts)
         return str(datasette.urls.path(f"/{path}")) + (f"?{urlencode(query)}" if query else "")
 
-    return {"url": url, "db": database, "menu": MENU, "sound_class": lambda sound: sound_class(sound, "dolgo")}
+    return {
+        "url": url,
+        "db": database,
+        "menu": MENU,
+        "sound_class": lambda sound: sound_class(sound, "dolgo"),
+    }

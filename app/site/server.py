@@ -25,8 +25,12 @@ def listen(port: int) -> socket.socket:
         listener.bind((HOST, port))
     except OSError as error:
         listener.close()
-        why = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
-        raise InputError(f"Port {port} {why}. Choose another with --port, or any free one with --port 0.") from error
+        why = (
+            "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
+        )
+        raise InputError(
+            f"Port {port} {why}. Choose another with --port, or any free one with --port 0."
+        ) from error
     return listener
 
 
@@ -34,11 +38,17 @@ def make_datasette(folder: Path, **settings: Any) -> Datasette:
     rows = read_manifest(folder)["tables"]
     database = folder / SQLITE
     # With these facts given, Datasette need not hash the file and count its rows at start-up.
-    facts = {"hash": str(database.stat().st_mtime_ns), "size": database.stat().st_size, "file": str(database)}
+    facts = {
+        "hash": str(database.stat().st_mtime_ns),
+        "size": database.stat().st_size,
+        "file": str(database),
+    }
     return Datasette(
         immutables=[str(database)],
         metadata=json.loads((folder / METADATA).read_text("utf-8")),
-        inspect_data={database.stem: facts | {"tables": {name: {"count": n} for name, n in rows.items()}}},
+        inspect_data={
+            database.stem: facts | {"tables": {name: {"count": n} for name, n in rows.items()}}
+        },
         settings=SETTINGS | settings,
     )
 

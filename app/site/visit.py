@@ -15,10 +15,14 @@ class Visit:
     path: Path
     choices: Mapping[str, str]
 
-    def rows(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[sqlite3.Row]:
+    def rows(
+        self, query: str, parameters: Sequence[Any] | Mapping[str, Any] = ()
+    ) -> list[sqlite3.Row]:
         return self.connection.execute(query, parameters).fetchall()
 
-    def one(self, what: str, query: str, parameters: Sequence[Any] | Mapping[str, Any]) -> sqlite3.Row:
+    def one(
+        self, what: str, query: str, parameters: Sequence[Any] | Mapping[str, Any]
+    ) -> sqlite3.Row:
         if not (found := self.rows(query, parameters)):
             raise NotFound(f"There is no such {what}.")
         return found[0]
@@ -28,4 +32,5 @@ class Visit:
 
     def choice(self, name: str, allowed: Sequence[str], default: str) -> str:
         """The visitor's choice, or else the default, or else the first that the dataset has."""
-        return next((value for value in (self.choices.get(name), default, *allowed) if value in allowed), default)
+        wanted = (self.choices.get(name, default), default, *allowed)
+        return next((value for value in wanted if value in allowed), default)

@@ -30,9 +30,12 @@ FROM words AS a CROSS JOIN pairs ON word_a = a.id CROSS JOIN words AS b ON b.id 
 CROSS JOIN pair_predictions USING (word_a, word_b)
 WHERE a.concept_id = ? AND method = 'detector' ORDER BY score DESC, word_a, word_b LIMIT 12"""
 _WORDLIST = """
-SELECT concept_id, concepts.name AS concept, forms.form, forms.segments, forms.word_id, forms.comment, forms.loan,
-    forms.origin, probability, is_loan, direction, donor_family, source.word_id AS source_word, source.form AS source_form
-FROM forms JOIN concepts ON concepts.id = concept_id LEFT JOIN form_predictions ON form_id = forms.id
+SELECT concept_id, concepts.name AS concept, forms.form, forms.segments, forms.word_id,
+    forms.comment, forms.loan,
+    forms.origin, probability, is_loan, direction, donor_family,
+    source.word_id AS source_word, source.form AS source_form
+FROM forms JOIN concepts ON concepts.id = concept_id LEFT JOIN form_predictions
+    ON form_id = forms.id
 LEFT JOIN (SELECT id, word_id, form FROM forms) AS source ON source.id = source_form_id
 WHERE variety_id = ? ORDER BY concepts.name COLLATE NOCASE, forms.form"""
 _NEAREST = """
@@ -55,7 +58,10 @@ ORDER BY d.rowid"""
 
 def home(visit: Visit) -> dict[str, Any]:
     shown = {"measure": DEFAULT_MEASURE, "concept_set": "all", "level": "variety"}
-    borrowed = "SELECT id, name, share FROM concept_borrowability JOIN concepts ON id = concept_id WHERE loans > 0"
+    borrowed = (
+        "SELECT id, name, share FROM concept_borrowability JOIN concepts ON id = "
+        "concept_id WHERE loans > 0"
+    )
     return {
         "findings": findings(visit.connection),
         "mds": FIGURES["mds"].draw(visit, **shown),
@@ -69,26 +75,42 @@ def search(visit: Visit) -> dict[str, Any]:
 
     def named(table: str) -> list[Any]:
         rows = visit.rows(f"SELECT id, name FROM {table}") if text else []
-        found = [row for row in rows if text.lower() in row["name"].lower() or (typed and typed in plain(row["name"]))]
+        found = [
+            row
+            for row in rows
+            if text.lower() in row["name"].lower() or (typed and typed in plain(row["name"]))
+        ]
         return sorted(found, key=lambda row: (len(row["name"]), row["name"]))[:_RESULTS]
 
     words = visit.rows(
-        "SELECT words.*, concepts.name AS concept FROM words JOIN concepts ON concepts.id = concept_id "
-        "WHERE (:typed <> '' AND instr(plain, :typed)) OR form = :text ORDER BY length(plain), words.id LIMIT :most",
+        "SELECT words.*, concepts.name AS concept FROM words JOIN concepts ON concepts.id = "
+        "concept_id "
+        "WHERE (:typed <> '' AND instr(plain, :typed)) OR form = :text ORDER BY length(plain), "
+        "words.id LIMIT :most",
         {"typed": typed, "text": text, "most": _RESULTS},
     )
-    return {"q": text, "concepts": named("concepts"), "varieties": named("varieties"), "words": words, "most": _RESULTS}
+    return {
+        "q": text,
+        "concepts": named("concepts"),
+        "varieties": named("varieties"),
+        "words": words,
+        "most": _RESULTS,
+    }
 
 
 def concepts(visit: Visit) -> dict[str, Any]:
-    query = "SELECT id, name, share FROM concepts LEFT JOIN concept_borrowability ON concept_id = id"
+    query = (
+        "SELECT id, name, share FROM concepts LEFT JOIN concept_borrowability ON concept_id = id"
+    )
     return {"concepts": visit.rows(f"{query} ORDER BY name COLLATE NOCASE")}
 
 
 def varieties(visit: Visit) -> dict[str, Any]:
     rows = visit.rows(
-        "SELECT *, (SELECT COUNT(*) FROM forms WHERE variety_id = varieties.id) AS forms FROM varieties "
-        "LEFT JOIN (SELECT variety_id, SUM(share) AS share FROM variety_loans GROUP BY 1) ON variety_id = id "
+        "SELECT *, (SELECT COUNT(*) FROM forms WHERE variety_id = varieties.id) AS forms FROM "
+        "varieties "
+        "LEFT JOIN (SELECT variety_id, SUM(share) AS share FROM variety_loans GROUP BY 1) ON "
+        "variety_id = id "
         "ORDER BY family, name"
     )
     return {"varieties": rows, "languages": any(row["language"] != row["name"] for row in rows)}
@@ -96,18 +118,24 @@ def varieties(visit: Visit) -> dict[str, Any]:
 
 def concept(visit: Visit) -> dict[str, Any]:
     chosen = [visit.choices["id"]]
-    etymons = {row["id"]: row for row in visit.rows("SELECT * FROM etymons WHERE concept_id = ?", chosen)}
+    etymons = {
+        row["id"]: row for row in visit.rows("SELECT * FROM etymons WHERE concept_id = ?", chosen)
+    }
     rows, groups = visit.rows(_CONCEPT_FORMS, chosen), []
     for _, members in groupby(rows, lambda form: form["word_group"]):
         words = [list(forms) for _, forms in groupby(members, lambda form: form["word_id"])]
         words.sort(key=lambda forms: (forms[0]["family"] or "", -len(forms)))
         etymon = next((etymons[w[0]["etymon_id"]] for w in words if w[0]["etymon_id"]), None)
         commonest = max(words, key=len)[0]["form"]
-        groups.append({"etymon": etymon, "words": words, "size": sum(map(len, words)), "title": commonest})
+        groups.append(
+            {"etymon": etymon, "words": words, "size": sum(map(len, words)), "title": commonest}
+        )
     return {
         "concept": visit.one("concept", "SELECT * FROM concepts WHERE id = ?", chosen),
         "groups": sorted(groups, key=lambda group: (not group["etymon"], -group["size"])),
-        "labelled": any(row["loan"] is not None or row["origin"] or row["expert_set"] for row in rows),
+        "labelled": any(
+            row["loan"] is not None or row["origin"] or row["expert_set"] for row in rows
+        ),
         "pairs": visit.rows(_PAIRS_OF_CONCEPT, chosen),
     }
 
@@ -132,16 +160,22 @@ def pair(visit: Visit) -> dict[str, Any]:
     ids = dict(zip("ab", sorted(int(visit.choices[side]) for side in "ab"), strict=True))
     a, b = (visit.one("word", _WORD, [word]) for word in ids.values())
     speakers = defaultdict(list)
-    query = "SELECT word_id, varieties.* FROM forms JOIN varieties ON varieties.id = variety_id WHERE word_id IN (:a, :b)"
+    query = (
+        "SELECT word_id, varieties.* FROM forms JOIN varieties ON varieties.id = "
+        "variety_id WHERE word_id IN (:a, :b)"
+    )
     for row in visit.rows(query, ids):
         speakers[row["word_id"]].append(row)
     stored = visit.rows(
-        "SELECT *, score AS probability FROM pairs LEFT JOIN (SELECT * FROM pair_predictions WHERE method = 'detector') "
+        "SELECT *, score AS probability FROM pairs LEFT JOIN (SELECT * FROM pair_predictions "
+        "WHERE method = 'detector') "
         "USING (word_a, word_b) WHERE word_a = :a AND word_b = :b",
         ids,
     )
     # A large build stores only its closest pairs, and none of two different concepts.
-    computed = [] if stored else compare_words(visit.path, a["segments"], b["segments"], segmented=True)
+    computed = (
+        [] if stored else compare_words(visit.path, a["segments"], b["segments"], segmented=True)
+    )
     etymon = [a["etymon_id"] if a["etymon_id"] == b["etymon_id"] else None]
     return {
         "a": a,
@@ -152,7 +186,10 @@ def pair(visit: Visit) -> dict[str, Any]:
         "distances": visit.rows(PAIR_DISTANCES, ids),
         "distances_query": {"sql": PAIR_DISTANCES, **ids},
         "etymon": next(iter(visit.rows("SELECT * FROM etymons WHERE id = ?", etymon)), None),
-        "families": visit.rows("SELECT * FROM etymon_families WHERE etymon_id = ? ORDER BY origin_probability DESC", etymon),
+        "families": visit.rows(
+            "SELECT * FROM etymon_families WHERE etymon_id = ? ORDER BY origin_probability DESC",
+            etymon,
+        ),
     }
 
 

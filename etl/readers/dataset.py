@@ -12,8 +12,8 @@ from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl.options import ReadOptions
 from loanscope.etl.readers.entries import tidy_names
 from loanscope.etl.readers.grid import Grid, Row, first_grid, read_text
-from loanscope.etl.readers.headers import VARIETY_ROLES, body, key, named_roles, to_frame
 from loanscope.etl.readers.headers import HEADERS as USUAL
+from loanscope.etl.readers.headers import VARIETY_ROLES, body, key, named_roles, to_frame
 from loanscope.etl.readers.table import read_table
 
 # CLDF has no terms for these, so they are found by their usual headers.
@@ -46,7 +46,10 @@ def read_dataset(path: Path, options: ReadOptions, problems: Problems) -> Wordli
     if unfound:
         raise InputError(f"--column: the dataset has no column {min(unfound)} for that role.")
     # A column that the user names replaces the dataset's own table of such labels.
-    for table, roles_of in {"cognates": {"cognate_set"}, "borrowings": {"loan", "xenolog_set"}}.items():
+    for table, roles_of in {
+        "cognates": {"cognate_set"},
+        "borrowings": {"loan", "xenolog_set"},
+    }.items():
         if any(role in named for role in roles_of):
             tables.pop(table, None)
     tables = {name: _experts_only(name, frame, problems) for name, frame in tables.items()}
@@ -88,7 +91,12 @@ def _find_columns(
 
 
 def _frame(
-    grid: Grid, header: Row, rows: list[Row], roles: dict[str, int], file: TableFile, problems: Problems
+    grid: Grid,
+    header: Row,
+    rows: list[Row],
+    roles: dict[str, int],
+    file: TableFile,
+    problems: Problems,
 ) -> pl.DataFrame:
     if "location" in roles:  # our own table of problems, whose locations are in the first source
         names = list(roles)

@@ -46,7 +46,9 @@ def _attributes(
     for column in columns:
         chosen = entries.join(table.select(what, usual=column), on=what, maintain_order="left")
         message = pl.format(f"the {what}'s other rows give {{}} as its {column}", "usual")
-        problems.add_rows("corrected", chosen.filter(pl.col(column) != pl.col("usual")), column, message)
+        problems.add_rows(
+            "corrected", chosen.filter(pl.col(column) != pl.col("usual")), column, message
+        )
     return table.rename({what: "id"})
 
 

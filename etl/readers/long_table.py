@@ -9,7 +9,9 @@ from loanscope.cldf.problems import Problems
 from loanscope.etl.readers.grid import Grid, Row
 from loanscope.etl.readers.headers import HEADERS, body, find_roles, to_frame
 
-NAME_COLUMNS = "Name the columns: --column variety=HEADER --column concept=HEADER --column form=HEADER"
+NAME_COLUMNS = (
+    "Name the columns: --column variety=HEADER --column concept=HEADER --column form=HEADER"
+)
 
 
 def missing_roles(header: Row, named: Mapping[str, str]) -> list[str]:
@@ -31,7 +33,9 @@ def find_header(grid: Grid, named: Mapping[str, str]) -> Row | None:
     return None
 
 
-def read_long(grid: Grid, header: Row, named: Mapping[str, str], problems: Problems) -> pl.DataFrame:
+def read_long(
+    grid: Grid, header: Row, named: Mapping[str, str], problems: Problems
+) -> pl.DataFrame:
     roles = find_roles(header.cells, HEADERS, named)
     for role, title in named.items():
         if title and role not in roles:

@@ -21,7 +21,9 @@ def add_families(wordlist: Wordlist, path: Path, encoding: str | None, problems:
     header = next((row for row in rows[:20] if find_roles(row.cells[1:], VARIETY_ROLES)), None)
     if header is None:
         if {len(row.cells) for row in rows} != {2}:
-            raise InputError(f"{path} needs the varieties in its first column, and a column Family.")
+            raise InputError(
+                f"{path} needs the varieties in its first column, and a column Family."
+            )
         header = Row(0, ["variety", "family"])
         grid.rows.insert(0, header)
     first = next(j for j, title in enumerate(header.cells) if title or j == len(header.cells) - 1)
@@ -32,14 +34,18 @@ def add_families(wordlist: Wordlist, path: Path, encoding: str | None, problems:
 
     used = wordlist["forms"].select(id="variety_id", location="location").drop_nulls("id")
     listed = wordlist.tables.get("varieties", used.clear())
-    varieties = pl.concat([listed, used], how="diagonal").unique("id", keep="first", maintain_order=True)
+    varieties = pl.concat([listed, used], how="diagonal").unique(
+        "id", keep="first", maintain_order=True
+    )
     ids = {
         str(label).lower(): identifier
         for column in ("name", "id")
         if column in varieties
         for label, identifier in zip(varieties[column], varieties["id"], strict=True)
     }
-    table = table.with_columns(id=pl.col("variety").str.to_lowercase().replace_strict(ids, default=None))
+    table = table.with_columns(
+        id=pl.col("variety").str.to_lowercase().replace_strict(ids, default=None)
+    )
     if not table["id"].count():
         raise InputError(f"{path}: its first column names no variety of the wordlist.")
     unusable = pl.col("id").is_null() | ~pl.col("id").is_first_distinct()

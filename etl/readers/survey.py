@@ -68,7 +68,9 @@ def read_survey(problems: Problems) -> Wordlist:
         for entry in _entries(number, table, footnotes, corrections, problems)
     ]
     concepticon = dict(read_list("Mennecier-2016-183").select("ENGLISH", "CONCEPTICON_ID").rows())
-    concepticon = {name.rstrip("? \xa0"): value for name, value in concepticon.items()} | _CONCEPTICON
+    concepticon = {
+        name.rstrip("? \xa0"): value for name, value in concepticon.items()
+    } | _CONCEPTICON
     countries = _countries(document)
     entries = pl.DataFrame(rows, dict.fromkeys(rows[0], pl.String))
     sites = {site: countries[slug(site, "")] for site in entries["site"].unique()}
@@ -121,7 +123,11 @@ class _Corrections:
     def apply(self, field: str, text: str, scopes: tuple[str, ...], location: str) -> str:
         written = text
         for rule in self._rules:
-            if rule["field"] == field and rule["where"] in ("", *scopes) and rule["written"] in text:
+            if (
+                rule["field"] == field
+                and rule["where"] in ("", *scopes)
+                and rule["written"] in text
+            ):
                 whole = rule["read_as"] == "X-SAMPA"
                 read = to_ipa(text) if whole else text.replace(rule["written"], rule["read_as"])
                 if read != text:
@@ -132,7 +138,11 @@ class _Corrections:
 
 
 def _entries(
-    number: int, table: Any, footnotes: dict[str, str], corrections: _Corrections, problems: Problems
+    number: int,
+    table: Any,
+    footnotes: dict[str, str],
+    corrections: _Corrections,
+    problems: Problems,
 ) -> Iterator[dict[str, str | None]]:
     header, *rows = (
         [_cell(cell, footnotes) for cell in row.iterchildren(_W + "tc")]

@@ -54,7 +54,9 @@ def read_wide(grid: Grid, rows_are: str | None, problems: Problems) -> pl.DataFr
 
 
 def _frame(columns: dict[str, list[str]], index: str, without: Iterable[int]) -> pl.DataFrame:
-    frame = pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).select(pl.all().replace("", None))
+    frame = pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).select(
+        pl.all().replace("", None)
+    )
     numbered = frame.with_columns(pl.int_range(pl.len()).alias(index))
     return numbered.filter(~pl.col(index).is_in(list(without)))
 
@@ -81,9 +83,14 @@ def _name_column(header: Row, rows: list[Row]) -> int:
 def _refuse_long(grid: Grid, header: Row, names: list[str]) -> None:
     missing = missing_roles(header, {})
     numbered = all(name.isdigit() for name in names) and key(header.cells[0]) in _NUMBERING
-    if len(set(names)) <= len(names) / 2 or numbered or (len(missing) == 1 and len(header.cells) < 10):
+    if (
+        len(set(names)) <= len(names) / 2
+        or numbered
+        or (len(missing) == 1 and len(header.cells) < 10)
+    ):
         raise InputError(
-            f"{grid.place(header.number)}: found no column for the {' or '.join(missing) or 'form'} "
+            f"{grid.place(header.number)}: found no column for the "
+            f"{' or '.join(missing) or 'form'} "
             f"among {', '.join(header.cells[:12])}. {NAME_COLUMNS}. "
             "If the table has a cell for each variety and concept, give --rows."
         )
@@ -113,7 +120,7 @@ def _likeness(lines: Sequence[Sequence[str]]) -> float:
 
 
 def _attributes(titles: list[str], what: str) -> dict[str, int]:
-    """Lines that describe the varieties or concepts. They come first: "family" is a concept too."""
+    """Lines that describe the varieties or concepts. They lead: "family" is a concept too."""
     leading = takewhile(lambda title: any(means(title, role) for role in _ROLES[what]), titles)
     found = find_roles(list(leading), _ROLES[what])
     if "latitude" not in found:

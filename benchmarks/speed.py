@@ -1,0 +1,167 @@
+"""Every table of docs/speed.md, with the peers in the same run: python -m benchmarks.speed
+
+Name parts to run only those: builds, pages, commands, exports, growth, distances, detection.
+"""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import redirect_stderr
+from functools import cache, partial
+from io import StringIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import httpx
+
+import loanscope
+from benchmarks.addresses import addresses
+from benchmarks.generated import generate
+from benchmarks.timing import Run, run, serving, timed
+from loanscope.cli.output import print_table
+from loanscope.etl.downloads import cache_folder
+
+Row = tuple[str, object, object]
+PAIRS, LINGPY_PAIRS = 5_000_000, 20_000
+SOURCES = {"survey": "mennecier", "wold": cache_folder() / "wold", "Dutch613": cache_folder() / "gabmap/Dutch613.txt"}
+_scratch = TemporaryDirectory()
+SCRATCH = Path(_scratch.name)
+
+
+@cache
+def built(name: str) -> Run:
+    run("build", "example", "-o", SCRATCH / "example")  # compiles, if nothing has yet
+    return run("build", SOURCES[name], "-o", SCRATCH / name)
+
+
+def result(name: str) -> loanscope.Result:
+    built(name)
+    return loanscope.open(SCRATCH / name)
+
+
+def available() -> list[str]:
+    return [name for name, source in SOURCES.items() if name == "survey" or Path(source).exists()]
+
+
+def builds() -> Iterator[Row]:
+    for name in available():
+        yield f"Whole build, {name}", built(name), f"{built(name).seconds / built('survey').seconds:.1f} times the survey's"
+    yield "Whole build, example", run("build", "example", "-o", SCRATCH / "example"), ""
+    cold = run("build", "mennecier", "-o", SCRATCH / "cold", NUMBA_CACHE_DIR=str(SCRATCH / "kernels"))
+    yield "First build, compiling", cold, f"{cold.seconds - built('survey').seconds:.1f} s more"
+
+
+def pages() -> Iterator[Row]:
+    for name in available():
+        wanted, seconds = addresses(result(name)), {}
+        with serving(SCRATCH / name) as url, httpx.Client(base_url=url) as client:
+            client.get("/")
+            time.sleep(3)  # a visitor reads the first page
+            for address in wanted:
+                page = client.get(address).raise_for_status()
+                assert "timed out" not in page.text, address
+                seconds[address] = page.elapsed.total_seconds()
+        ordered = sorted(seconds, key=seconds.__getitem__)
+        slowest = ", ".join(f"`{a.partition('?')[0]}` {seconds[a] * 1000:.0f} ms" for a in ordered[:-4:-1])
+        yield f"{len(wanted)} pages, {name}", f"median {seconds[ordered[len(ordered) // 2]] * 1000:.0f} ms", f"slowest: {slowest}"
+
+
+def commands() -> Iterator[Row]:
+    def first_page() -> None:
+        with serving(result_folder) as url:
+            httpx.get(url).raise_for_status()
+
+    result_folder = result("survey").folder
+    yield "`--help`", f"{timed(partial(run, '--help')):.2f} s", ""
+    yield "`compare`", f"{timed(partial(run, 'compare', 'ʒanwar', 'hajvɔn')):.2f} s", ""
+    yield "`serve`, to the first page and stopped", f"{timed(first_page):.2f} s", ""
+    for name in available():
+        yield f"`check`, {name}", run("check", SOURCES[name]), ""
+
+
+def exports() -> Iterator[Row]:
+    for kind in ("parquet", "csv", "xlsx", "edictor", "newick", "nexus", "phylip", "review"):
+        runs = {name: run("export", result(name).folder, "--format", kind) for name in available()}
+        yield f"`export`, {kind}", ", ".join(f"{name} {r.seconds:.1f} s" for name, r in runs.items()), ""
+    yield "`release`, survey", run("release", result("survey").folder), ""
+
+
+def growth() -> Iterator[Row]:
+    for varieties, concepts in ((88, 185), (88, 1850), (880, 185)):
+        out = SCRATCH / f"generated-{varieties}-{concepts}"
+        took = run("build", generate(SCRATCH / "generated.csv", varieties, concepts), "-o", out)
+        size = sum(file.stat().st_size for file in out.glob("loanscope.*")) / 1e9
+        pairs = int(loanscope.open(out).about["pairs"])
+        yield f"Generated, {varieties} varieties by {concepts} concepts", took, f"{pairs:,} distinct pairs; {size:.2f} GB on disk"
+
+
+def _lingpy() -> Any:
+    logging.disable(logging.WARNING)
+    import lingpy
+
+    return lingpy
+
+
+def distances() -> Iterator[Row]:
+    import numpy as np
+    from rapidfuzz import process
+    from rapidfuzz.distance import Levenshtein
+
+    from loanscope.analysis.measures import MEASURES
+
+    words, lingpy = result("survey")["words"]["form"].str.replace_all(" ", "_"), _lingpy()
+    series = [words.gather(side) for side in np.random.default_rng(0).integers(0, len(words), (2, PAIRS))]
+    a, b = (side.to_list() for side in series)
+
+    def by_lingpy() -> None:
+        for pair in zip(a[:LINGPY_PAIRS], b, strict=False):
+            lingpy.Pairwise(*pair).align(distance=True, method="sca")
+
+    by_rapidfuzz = partial(process.cpdist, a, b, scorer=Levenshtein.normalized_distance, workers=-1)
+    peers = {"sca": ("LingPy", LINGPY_PAIRS / timed(by_lingpy)), "levenshtein": ("RapidFuzz", PAIRS / timed(by_rapidfuzz))}
+    for measure in sorted(MEASURES, key=lambda name: name not in peers):
+        for given, sides in {"lists": (a, b), "Series": series}.items():
+            if given == "lists" or measure in peers:
+                rate = PAIRS / timed(partial(loanscope.distances, *sides, measure))
+                peer, theirs = peers.get(measure, ("", 0))
+                versus = peer and f"{rate / theirs:,.1f} times {peer}'s {theirs:,.0f}"
+                yield f"`distances`, {measure}, {given}", f"{rate / 1e6:.1f} million pairs/s", versus
+
+
+def detection() -> Iterator[Row]:
+    lingpy, survey = _lingpy(), result("survey")
+    from lingrex.borrowing import external_cognates, internal_cognates
+
+    from loanscope.analysis.corpus import Corpus
+    from loanscope.analysis.detector.evidence import Evidence
+    from loanscope.analysis.detector.model import Detection
+    from loanscope.analysis.detector.report import detection_tables
+    from loanscope.analysis.detector.weights import read_weights
+
+    tables = {name: survey[name] for name in ("varieties", "concepts", "words", "forms")}
+    ours = timed(lambda: detection_tables(Detection(Evidence(Corpus.of(tables)), read_weights())))
+    query = "SELECT variety_id, forms.concept_id, family, string_split(forms.segments, ' ') FROM forms"
+    rows = survey.sql(f"{query} JOIN words ON words.id = word_id").rows()
+    wordlist = lingpy.Wordlist(dict(enumerate(map(list, [("doculect", "concept", "family", "tokens"), *rows]))))
+
+    def by_lingrex() -> None:
+        with redirect_stderr(StringIO()):
+            internal_cognates(wordlist, partial=False, method="sca", threshold=0.45, ref="cogid")
+            external_cognates(wordlist, cognates="cogid", threshold=0.3)
+
+    theirs = timed(by_lingrex, 1)
+    yield "Loan detection alone, survey", f"{ours:.2f} s", f"{theirs / ours:.0f} times faster than LingRex's {theirs:.1f} s"
+    whole = built("survey").seconds
+    yield "Whole build, against that one step", f"{whole:.1f} s", f"{theirs / whole:.1f} times faster"
+
+
+def main() -> None:
+    # A child's peak memory includes its parent's, so the parts that load much come last.
+    parts = {part.__name__: part for part in (builds, pages, commands, exports, growth, distances, detection)}
+    print_table(("Work", "Measured", "Compared"), [row for name in sys.argv[1:] or parts for row in parts[name]()])
+
+
+if __name__ == "__main__":
+    main()

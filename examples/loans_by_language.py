@@ -1,0 +1,22 @@
+"""Which languages borrowed most, and from whom? Usage: python loans_by_language.py DIR"""
+
+import sys
+
+import polars as pl
+
+import loanscope
+
+result = loanscope.open(sys.argv[1])
+forms = (
+    result["forms"]
+    .join(result["form_predictions"], left_on="id", right_on="form_id")
+    .join(result["varieties"], left_on="variety_id", right_on="id")
+)
+shares = (
+    forms.with_columns(total=pl.len().over("language"))
+    .filter(pl.col("is_loan") == 1)
+    .group_by("language", donor=pl.coalesce("donor_family", "direction"))
+    .agg(loans=pl.len(), share=(pl.len() / pl.col("total").first()).round(3))
+    .sort("share", "language", "donor", descending=True)
+)
+print(shares.write_csv(separator="\t"))

@@ -1,0 +1,81 @@
+"""Small wordlists, all model-written, and ways to check what becomes of them."""
+
+import csv
+import logging
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import polars as pl
+import pycldf
+from click.testing import CliRunner
+from polars.testing import assert_frame_equal
+
+from loanscope.cli import main
+from loanscope.etl.options import ReadOptions
+from loanscope.etl.sources import EXAMPLE, read_source
+
+COMMAND = [sys.executable, "-m", "loanscope"]
+_WORDS = {
+    ("Kazakh", "Turkic"): "qol køz kɪtap suw tas",
+    ("Uzbek", "Turkic"): "qol koz kitɔb suw tɔʃ",
+    ("Tajik", "Iranian"): "dast ʧaʃm kitɔb ɔb sang",
+    ("Persian", "Iranian"): "dæst ʧeʃm ketɒb ɒb sæng",
+}
+SMALL = [
+    ("variety", "family", "concept", "form"),
+    *(
+        (*variety, concept, form)
+        for variety, forms in _WORDS.items()
+        for concept, form in zip(["hand", "eye", "book", "water", "stone"], forms.split(), strict=True)
+    ),
+]
+
+
+def example_rows():
+    return pl.read_csv(EXAMPLE, separator="\t", comment_prefix="#", infer_schema=False)
+
+
+def write_rows(path, rows, delimiter=",", encoding="utf-8"):
+    with path.open("w", newline="", encoding=encoding) as file:
+        csv.writer(file, delimiter=delimiter).writerows(rows)
+    return path
+
+
+def read(path, **options):
+    return read_source(path, ReadOptions(**options))
+
+
+def messages(wordlist):
+    rows = wordlist["problems"].select("location", "value", "message").rows()
+    return "\n".join(" | ".join(map(str, row)) for row in rows)
+
+
+def run(*arguments, fails=False, **keywords):
+    outcome = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **keywords)
+    assert (outcome.exit_code != 0) == fails, outcome.output
+    return outcome.output
+
+
+def assert_valid(folder):
+    log, records = logging.Logger("validation"), []
+    log.handle = records.append
+    valid = pycldf.Dataset.from_metadata(folder / "cldf-metadata.json").validate(log=log)
+    assert valid and not [r.getMessage() for r in records if r.levelno >= logging.WARNING]
+
+
+def assert_same_tables(one, other, skip=()):
+    for name in set(one.manifest["tables"]) - set(skip):
+        assert_frame_equal(one[name], other[name], check_exact=True)
+
+
+@contextmanager
+def serving(command, stream="stdout", **keywords):
+    """Yields the address that a server on loopback announces."""
+    with subprocess.Popen(command, text=True, **{stream: subprocess.PIPE}, **keywords) as process:
+        try:
+            lines = getattr(process, stream)
+            yield next(m[0] for line in lines if (m := re.search(r"http://127\.0\.0\.1:\d+", line)))
+        finally:
+            process.terminate()

@@ -1,0 +1,110 @@
+import numpy as np
+import polars as pl
+import pytest
+
+import loanscope
+from benchmarks import accuracy, datasets
+from benchmarks.tasks import TASKS, b_cubed
+from loanscope.analysis.corpus import Corpus
+from loanscope.analysis.detector.evidence import Evidence
+from loanscope.analysis.detector.model import CUTOFF, Detection
+from loanscope.analysis.detector.training import Lesson, cross_validate, train
+from loanscope.analysis.detector.weights import UNTRAINED, read_weights
+from loanscope.analysis.labels import Labels, read_labels
+from tests.helpers import SMALL, assert_valid, example_rows, run, write_rows
+
+
+@pytest.fixture(scope="module")
+def labelled(data):
+    for name in ("mennecier", "sabor", "seabor"):
+        data(name)
+
+
+@pytest.mark.parametrize(("task", "target"), list(zip(TASKS, [0.89, 0.75, 0.90, 0.81, 0.60, 0.87], strict=True)))
+def test_accuracy_with_weights_from_the_other_datasets(labelled, task, target):
+    assert task.score(datasets.load(task.dataset), accuracy.no_labels(task.dataset)).value >= target
+
+
+@pytest.mark.parametrize(("task", "target"), [(TASKS[0], 0.92), (TASKS[3], 0.87)])
+def test_accuracy_when_trained(labelled, task, target):
+    assert task.score(datasets.load(task.dataset), accuracy.trained(task.dataset)).value >= target
+
+
+def test_b_cubed_reproduces_lingrexs_published_score(labelled):
+    assert accuracy.lingrex_b_cubed().value == pytest.approx(0.864, abs=0.003)
+    assert b_cubed(datasets.load("seabor"), accuracy.shipped("seabor")).value > 0.87
+
+
+@pytest.mark.parametrize("name", datasets.LABELLED)
+def test_calibration_and_silence(labelled, name):
+    probability, labels = accuracy.no_labels(name).pairs, datasets.load(name).labels.pairs
+    assert labels[np.abs(probability - 0.9) < 0.05].mean() == pytest.approx(0.9, abs=0.06)
+    shuffled = Detection(Evidence(datasets.shuffled(name).corpus), read_weights())
+    assert (shuffled.pairs >= CUTOFF).mean() < 0.003
+
+
+def test_shipped_weights_are_what_fitting_gives(labelled):
+    fitted = train([accuracy.lesson(name) for name in datasets.LABELLED], UNTRAINED)
+    for part, weights in read_weights().items():
+        assert fitted[part] == pytest.approx(weights, abs=0.02)
+
+
+def test_direction_source_and_reasons(example):
+    loans = {(row["variety"], row["concept"]): row for row in example["loans"].iter_rows(named=True)}
+    assert (loans["Uzbek", "egg"]["donor_family"], loans["Uzbek", "egg"]["source_form"]) == ("Iranian", "tuχm")
+    assert loans["Tajik", "lake"]["donor_family"] == "Turkic"
+    assert ("Tajik", "egg") not in loans and ("Kazakh", "hand") not in loans
+    pair = example["loan_pairs"].filter(form_a="tuχm", form_b="tuχum")
+    assert pair["alignment_a"][0] == "t u χ - m" and pair["chance"][0] < 0.001
+    origins = example["etymon_families"].group_by(id="etymon_id").agg(pl.col("origin_probability").sum())
+    origins = origins.join(example["etymons"], on="id")
+    assert np.allclose(origins["origin_probability"] + origins["third_language_probability"], 1)
+    assert "unknown" in origins["origin"]
+    assert_valid(example.folder / "cldf")
+    assert set(pl.read_csv(example.folder / "cldf" / "automatic_etymons.csv")["Detection_Method"]) == {"automatic"}
+
+
+def test_a_word_in_many_families_is_from_a_third_language(data, built):
+    loans = built(data("wold"))["loans"].filter(direction="third language")
+    assert loans["donor_family"].count() == 0
+    assert len(loans) > 300 and loans["expert_loan"].mean() > 0.7
+
+
+def test_a_known_donor(built, small, tmp_path):
+    loans = built("example", donor="tajik")["loans"]
+    assert set(loans["donor_family"]) == {"Iranian"}
+    assert set(loans["source_variety_id"].drop_nulls()) == {"Tajik"}
+    assert not {"Tajik", "Persian", "Pashto"} & set(loans["variety"])
+    assert "There are: Kazakh" in run("build", small, "-o", tmp_path / "out", "--donor", "Arabic", fails=True)
+
+
+def test_a_very_short_list(built, small):
+    assert set(built(small)["loan_pairs"].filter(is_loan=1)["concept"]) == {"book"}
+
+
+def test_names_play_no_part(example, built, tmp_path):
+    rows = example_rows().select(("x" + pl.col(c)).alias(c) for c in SMALL[0][:3]).with_columns(example_rows()["form"])
+    renamed = built(write_rows(tmp_path / "other.csv", [rows.columns, *rows.rows()]))
+    assert renamed["form_predictions"]["probability"].equals(example["form_predictions"]["probability"])
+
+
+def test_training_never_sees_the_test_fold(example):
+    corpus = Corpus.of(example)
+    evidence, labels, folds = Evidence(corpus), read_labels(corpus, example), corpus.folds(3)
+    words = folds[corpus.word_concept] == 0
+    pairs, forms = words[corpus.cross.a], words[corpus.form_word]
+    flipped = Labels(np.where(pairs, 1 - labels.pairs, labels.pairs), np.where(forms, 1 - labels.forms, labels.forms))
+    before, after = (cross_validate(Lesson(evidence, taught), UNTRAINED, folds) for taught in (labels, flipped))
+    assert np.array_equal(before.pairs[pairs], after.pairs[pairs])
+    assert np.array_equal(before.words[words], after.words[words])
+    assert not np.allclose(before.pairs[~pairs], after.pairs[~pairs])
+
+
+def test_training_is_explicit_and_takes_a_partly_labelled_list(example, built, small, tmp_path):
+    rows = example_rows().drop("donor", "xenolog set")
+    rows = rows.with_columns(loan=pl.when(pl.col("concept") < "g").then("loan"))
+    trained = built(write_rows(tmp_path / "part.csv", [rows.columns, *rows.rows()]), train=True)
+    assert not trained["form_predictions"].equals(example["form_predictions"])
+    assert trained["scores"]["protocol"].to_list() == ["cross_validation_forms"]
+    with pytest.raises(loanscope.InputError, match="--train needs labels"):
+        built(small, train=True)
