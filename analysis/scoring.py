@@ -1,6 +1,7 @@
 """Counting hits and misses against the experts' labels."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -46,6 +47,7 @@ class Curve:
         return float(np.diff(self.tp, prepend=0) @ self.precision / self.tp[-1])
 
 
+@lru_cache(maxsize=4)
 def resampled(concepts: int, times: int = _RESAMPLES) -> Ints:
     """How often each concept is drawn in each bootstrap sample; the same in every run."""
     return np.random.default_rng(0).multinomial(concepts, np.full(concepts, 1 / concepts), times)

@@ -57,6 +57,7 @@ def replacing(folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
     """Yields a folder to write to, and the earlier build's manifest, which may be empty."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the result with -o.")
+    is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     lock, staging = FileLock(folder / _LOCK), folder / _STAGING
     try:
@@ -82,6 +83,8 @@ def replacing(folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
     finally:
         shutil.rmtree(staging, ignore_errors=True)
         lock.release()
+        if is_new and {path.name for path in folder.iterdir()} <= {_LOCK}:
+            shutil.rmtree(folder)
 
 
 def list_files(folder: Path) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from loanscope import folder, sql
 from loanscope.analysis.corpus import Corpus
 from loanscope.cldf.errors import InputError
 from loanscope.cldf.write import add_results, write_wordlist
-from loanscope.etl.database import Database
+from loanscope.etl.database import Databases
 from loanscope.etl.load import core_tables
 from loanscope.etl.sources import checksums, read_source
 from loanscope.result import Result, reading
@@ -63,10 +63,10 @@ def build(
             (staging / "cldf").mkdir()
             write_wordlist(wordlist, staging / "cldf")
             del wordlist
-            with closing(Database(staging / folder.DUCKDB, earlier)) as database:
+            with Databases(staging / folder.DUCKDB, staging / folder.SQLITE, earlier) as database:
                 about = _analyse(staging / "cldf", database, settings, progress)
                 progress("Publishing")
-                rows = database.publish(staging / folder.SQLITE)
+                rows = database.finish()
             _write_json(staging / folder.METADATA, _site_metadata(about))
             manifest = {
                 "format_version": folder.FORMAT_VERSION,
@@ -97,7 +97,7 @@ def _copy_database(out: Path, staging: Path) -> None:
 
 
 def _analyse(
-    cldf: Path, database: Database, settings: Settings, progress: Callable[[str], None]
+    cldf: Path, database: Databases, settings: Settings, progress: Callable[[str], None]
 ) -> dict[str, str]:
     """Load the dataset and add every result, to the database and to the dataset."""
     # Seconds of imports, for which a file that cannot be read should not wait.
@@ -116,7 +116,6 @@ def _analyse(
         database.add(results)
         if "etymons" in results:
             add_results(cldf, {name: results[name] for name in _IN_CLDF})
-    database.flush()
     return about
 
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from loanscope.cldf.errors import InputError
 from loanscope.folder import DUCKDB, read_manifest
+from loanscope.sql import quoted
 
 
 @contextmanager
@@ -53,7 +54,7 @@ class Result:
 
     def table(self, name: str) -> pl.DataFrame:
         try:
-            return self.sql("FROM query_table(?)", ['"' + name.replace('"', '""') + '"'])
+            return self.sql(f"FROM main.{quoted(name)}")
         except duckdb.CatalogException as error:
             raise KeyError(f"There is no table {name}, only {', '.join(self.tables)}") from error
 

@@ -1,8 +1,11 @@
 """Writing the DuckDB database, and its SQLite copy for Datasette."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Self
 
 import duckdb
 import polars as pl
@@ -11,66 +14,82 @@ from adbc_driver_sqlite import dbapi as sqlite
 from loanscope import sql
 from loanscope.cldf.errors import InputError
 
-_ROWS_AT_ONCE = 1_000_000
+_ROWS_AT_ONCE, _BATCHES_AHEAD = 100_000, 24
+# The copy is in no use until it is whole, so it needs no journal.
+_PRAGMAS = ("journal_mode = OFF", "synchronous = OFF", "cache_size = -200000")
 
 
-class Database:
-    """Replaces loanscope's tables and views in a DuckDB file, and leaves all else in it alone."""
+class Databases(ExitStack):
+    """Replaces loanscope's tables and views in a DuckDB file, and leaves all else in it alone.
 
-    def __init__(self, path: Path, earlier: Mapping[str, Iterable[str]]) -> None:
-        self.connection = duckdb.connect(path, config={"autoinstall_known_extensions": False})
+    Only ours are copied to SQLite, which gets published. Rows are written on a thread of their
+    own, while the analyses go on.
+    """
+
+    def __init__(self, path: Path, copy: Path, earlier: Mapping[str, Iterable[str]]) -> None:
+        super().__init__()
+        self._path, self._copy_path, self._earlier = path, copy, earlier
         self._waiting: dict[str, list[pl.DataFrame]] = defaultdict(list)
+        self._writing: deque[Future[None]] = deque()
+        self._rows = Counter(dict.fromkeys(sql.tables(), 0))
+
+    def __enter__(self) -> Self:
+        with ExitStack() as opened:
+            config = {"autoinstall_known_extensions": "false"}
+            self._duckdb = opened.enter_context(duckdb.connect(self._path, config=config))
+            self._replace_schema()
+            copy = opened.enter_context(sqlite.connect(str(self._copy_path), autocommit=True))
+            self._copy = opened.enter_context(copy.cursor())
+            schema = sql.tables() | sql.indexes() | sql.views()
+            for statement in (*(f"PRAGMA {pragma}" for pragma in _PRAGMAS), *schema.values()):
+                self._copy.execute(statement)
+                self._copy.fetchall()
+            self._writer = ThreadPoolExecutor(1)
+            opened.callback(self._writer.shutdown, cancel_futures=True)
+            self.enter_context(opened.pop_all())
+        return self
+
+    def _replace_schema(self) -> None:
         try:
             for kind in ("view", "table"):
-                for name in reversed(list(earlier.get(kind + "s", ()))):
-                    self.connection.execute(f'DROP {kind} IF EXISTS "{name}"')
-            self.connection.execute("\n".join([*sql.tables().values(), *sql.views().values()]))
+                for name in reversed(list(self._earlier.get(kind + "s", ()))):
+                    self._duckdb.execute(f"DROP {kind} IF EXISTS {sql.quoted(name)}")
+            self._duckdb.execute("\n".join((sql.tables() | sql.views()).values()))
         except duckdb.CatalogException as error:
-            self.close()
-            raise InputError(
-                f"Something that you added to {path.name} is in the way. {error}"
-            ) from error
+            message = f"Something that you added to {self._path.name} is in the way. {error}"
+            raise InputError(message) from error
 
     def add(self, tables: Mapping[str, pl.DataFrame]) -> None:
         """Columns that a table does not have are ignored."""
         for name, frame in tables.items():
+            assert name in self._rows, f"no table {name} is defined"
             self._waiting[name].append(frame)
-            if sum(map(len, self._waiting[name])) > _ROWS_AT_ONCE:
-                self.flush()
+        if sum(len(frame) for frames in self._waiting.values() for frame in frames) > _ROWS_AT_ONCE:
+            self.flush()
 
     def flush(self) -> None:
-        for name in sql.tables():
-            if frames := [frame for frame in self._waiting.pop(name, []) if len(frame)]:
+        self._writing.append(self._writer.submit(self._write, self._waiting))
+        self._waiting = defaultdict(list)
+        while self._writing and (self._writing[0].done() or len(self._writing) > _BATCHES_AHEAD):
+            self._writing.popleft().result()
+
+    def _write(self, tables: Mapping[str, list[pl.DataFrame]]) -> None:
+        for name in self._rows:  # in the order of their foreign keys
+            if frames := [frame for frame in tables.get(name, []) if len(frame)]:
                 rows = pl.concat(frames, how="diagonal_relaxed")
-                columns = [
-                    column for column in self.connection.table(name).columns if column in rows
-                ]
-                self.connection.register("new_rows", rows.select(columns))
-                self.connection.execute(f"INSERT INTO {name} BY NAME FROM new_rows")
-                self.connection.unregister("new_rows")
-        assert not self._waiting, f"no table is defined for {list(self._waiting)}"
+                columns = [column for column in self._duckdb.table(name).columns if column in rows]
+                self._duckdb.register("new_rows", rows.select(columns))
+                self._duckdb.execute(f"INSERT INTO {name} BY NAME FROM new_rows")
+                self._duckdb.unregister("new_rows")
+                added = self._duckdb.sql(f"FROM {name} OFFSET {self._rows[name]}")
+                self._copy.adbc_ingest(name, added.to_arrow_reader(100_000), mode="append")
+                self._rows[name] += len(rows)
 
-    def publish(self, path: Path) -> dict[str, int]:
-        """Copy our tables and views, but not the user's, to SQLite. Returns the rows of each."""
-        counts = {}
-        with sqlite.connect(str(path), autocommit=True) as copy, copy.cursor() as cursor:
-            # The file is in no use until it is whole, so it needs no journal.
-            for pragma in (
-                "journal_mode = OFF",
-                "synchronous = OFF",
-                "cache_size = -200000",
-                "threads = 2",
-                "analysis_limit = 0",
-            ):
-                cursor.execute(f"PRAGMA {pragma}")
-                cursor.fetchall()
-            for name, create in sql.tables().items():
-                cursor.execute(create)
-                rows = self.connection.table(name).to_arrow_reader(100_000)
-                counts[name] = cursor.adbc_ingest(name, rows, mode="append")
-            for statement in (*sql.indexes().values(), *sql.views().values(), "ANALYZE"):
-                cursor.execute(statement)
-        return counts
-
-    def close(self) -> None:
-        self.connection.close()
+    def finish(self) -> dict[str, int]:
+        """Wait until all is on disk. Returns the number of rows in each table."""
+        self.flush()
+        for batch in self._writing:
+            batch.result()
+        self._copy.execute("ANALYZE")
+        self._duckdb.execute("CHECKPOINT")  # closing would too, but hides a failure
+        return dict(self._rows)

@@ -27,3 +27,7 @@ def views() -> dict[str, str]:
 def indexes() -> dict[str, str]:
     """For the published copy only: DuckDB scans faster than it would build them."""
     return _statements("indexes.sql")
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

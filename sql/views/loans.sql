@@ -54,9 +54,14 @@ FROM form_predictions AS p
 JOIN forms ON forms.id = p.form_id
 GROUP BY forms.concept_id;
 
+-- CROSS JOIN makes SQLite start from the labelled pairs, which may be few or none.
 CREATE VIEW disagreements AS
-SELECT * FROM loan_pairs
-WHERE (expert_loan = 0 AND probability >= 0.9) OR (expert_loan = 1 AND probability <= 0.1);
+SELECT spelled.*
+FROM pairs AS labelled
+CROSS JOIN loan_pairs AS spelled
+WHERE labelled.expert_loan IN (0, 1)
+    AND spelled.word_a = labelled.word_a AND spelled.word_b = labelled.word_b
+    AND ABS(spelled.probability - labelled.expert_loan) >= 0.9;
 
 CREATE VIEW form_disagreements AS
 SELECT
@@ -64,7 +69,7 @@ SELECT
     forms.origin AS expert_origin, p.probability, p.donor_family, p.form_id
 FROM form_predictions AS p
 JOIN forms ON forms.id = p.form_id
-WHERE (forms.loan = 0 AND p.probability >= 0.9) OR (forms.loan = 1 AND p.probability <= 0.1);
+WHERE ABS(p.probability - forms.loan) >= 0.9;
 
 -- Forms keep their IDs from one build to the next and words do not, so a sheet names forms.
 CREATE VIEW review AS
