@@ -2,16 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
-from loanscope.cldf.errors import InputError
 from loanscope.cldf.problems import Kind
 from loanscope.etl.options import ReadOptions
+from loanscope.etl.readers.profile import read_profile
 from loanscope.sounds.segments import (
     MAX_SEGMENTS,
-    Segmented,
     is_known,
     read_segments,
     segment,
@@ -21,7 +18,7 @@ from loanscope.sounds.xsampa import to_ipa
 
 _MISSING = re.compile(r"[-–—?_.,;…/\s]*|#?n/a", re.IGNORECASE)
 _SEPARATOR = re.compile(r"\s[/~]\s|[,;\n](?![^(\[]*[)\]])")
-_BARE_SLASH = re.compile(r"(?<=[^/_])/(?=[^/])(?![^(]*\))")
+_BARE_SLASH = re.compile(r"(?<=[^/_<])/(?=[^/])(?![^(]*\))")
 _GLOSS = re.compile(r"(?:^|\s)\(([^()]*)\)(?=\s|$)|\(([^()]{3,})\)$|\s\[([^\[\]]*)\]$")
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
 
@@ -38,7 +35,7 @@ class Variant(NamedTuple):
 class CellReader:
     def __init__(self, options: ReadOptions) -> None:
         self._xsampa = options.xsampa
-        self._profile = _load_profile(options.profile) if options.profile else None
+        self._profile = read_profile(options.profile, options.encoding) if options.profile else None
 
     def read(self, text: str, segments: str | None) -> list[Variant]:
         if _MISSING.fullmatch(text):
@@ -103,26 +100,3 @@ def _checked(
     return Variant(form, " ".join(sounds), comment, notes)
 
 
-def _load_profile(path: Path) -> Callable[[str], Segmented]:
-    from segments import Profile, Tokenizer
-
-    try:
-        profile = Profile.from_file(path, form="NFC")
-    except Exception as error:  # csvw lets through whatever a malformed file causes
-        raise InputError(f"{path} is not an orthography profile: {error!r}") from error
-    if "IPA" not in profile.column_labels:
-        raise InputError(f"{path} needs the tab-separated columns Grapheme and IPA.")
-    tokenizer = Tokenizer(profile, errors_replace=lambda char: "\0" + char)
-    # Lexibank's profiles mark a word's edges.
-    start, end = ("^", "$") if any(g[:1] == "^" for g in profile.graphemes) else ("", "")
-
-    def convert(text: str) -> Segmented:
-        if text[0] not in profile.graphemes:
-            text = text[0].lower() + text[1:]
-        words = (tokenizer(start + word + end, column="IPA") for word in text.split())
-        tokens = [t for t in " + ".join(words).split() if t.lstrip("\0") not in ("^", "$", "NULL")]
-        missed = [token.lstrip("\0") for token in tokens if token[0] == "\0"]
-        notes = [f"the profile lacks {char}, which is kept as written" for char in missed]
-        return Segmented(read_segments(" ".join(tokens).replace("\0", "")), tuple(notes))
-
-    return convert

@@ -149,7 +149,7 @@ def _clean_varieties(varieties: pl.DataFrame, problems: Problems) -> pl.DataFram
     varieties = values.matching(varieties, "glottocode", r"[a-z0-9]{4}[1-9]\d{3}", "one", problems)
     # "turkic" beside "Turkic" would make every inherited word a loan between the two.
     for column in ("family", "language"):
-        key = pl.col(column).str.to_lowercase().str.replace_all(r"[-\s]", "")
+        key = pl.col(column).str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[-.\s]", "")
         usual = pl.col(column).mode().min().over(key)
         read = pl.format("read as {}", usual)
         respelled = varieties.with_columns(read=read).filter(pl.col(column) != usual)

@@ -19,7 +19,7 @@ def parse(
 
 
 def booleans(frame: pl.DataFrame, column: str, problems: Problems) -> pl.DataFrame:
-    text = pl.col(column).str.to_lowercase()
+    text = pl.col(column).str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
     score = text.str.replace(",", ".").cast(pl.Float64, strict=False)
     parsed = pl.coalesce(
         text.replace_strict(_BOOLEANS, default=None, return_dtype=pl.Boolean),
@@ -29,7 +29,7 @@ def booleans(frame: pl.DataFrame, column: str, problems: Problems) -> pl.DataFra
 
 
 def degrees(frame: pl.DataFrame, column: str, limit: int, problems: Problems) -> pl.DataFrame:
-    text = pl.col(column).str.to_uppercase().str.replace(",", ".").str.replace("−", "-")
+    text = pl.col(column).str.normalize("NFKC").str.to_uppercase().str.replace(",", ".").str.replace("−", "-")
     sign = pl.when(text.str.extract(_DEGREES, 2).is_in(["S", "W"])).then(-1).otherwise(1)
     number = text.str.extract(_DEGREES, 1).cast(pl.Float64, strict=False) * sign
     parsed = pl.when(number.abs() <= limit).then(number)

@@ -155,6 +155,11 @@ def test_a_dataset_cannot_name_files_outside_itself(tmp_path):
     assert "outside the dataset's folder" in run("check", folder, fails=True)
 
 
+def test_a_broken_bibliography_is_named(tmp_path):
+    (as_cldf(tmp_path) / "sources.bib").write_text("@{")
+    assert "sources.bib is not valid BibTeX" in run("check", tmp_path, fails=True)
+
+
 def test_a_bare_forms_file(tmp_path):
     rows = [("ID", "Language_ID", "Parameter_ID", "Form", "Segments"), ("a", "A", "x", "cha", "tʃ a"), ("b", "B", "x", "ʧu", "")]
     path = write_rows(tmp_path / "forms.csv", rows)

@@ -69,8 +69,9 @@ def test_faulty_rows_are_reported_by_row(with_rows):
         assert expected in messages(wordlist)
 
 
-def test_a_stray_quotation_mark_swallows_no_row(small):
-    small.write_text(small.read_text().replace("køz", '"køz'))
+@pytest.mark.parametrize("later", ["tas", 'tas"'])
+def test_a_stray_quotation_mark_swallows_no_row(small, later):
+    small.write_text(small.read_text().replace("køz", '"køz').replace("tas", later))
     wordlist = read(small)
     assert len(wordlist["forms"]) == 20
     assert "row 3" in messages(wordlist)

@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -25,6 +27,8 @@ def main() -> None:
 
     To see it work, with no network: loanscope serve example
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):  # which may be set to an encoding without IPA
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 for module in (build, serve, check, compare, reproduce, export, release, acoustics):

@@ -54,8 +54,19 @@ def read_dataset(path: Path, options: ReadOptions, problems: Problems) -> Wordli
             tables.pop(table, None)
     tables = {name: _experts_only(name, frame, problems) for name, frame in tables.items()}
     problems.add("assumed", path.resolve().name, None, "a CLDF Wordlist")
-    bibtex = read_text(layout.bibtex, options.encoding) if layout.bibtex.is_file() else ""
+    bibtex = _bibliography(layout.bibtex, options.encoding) if layout.bibtex.is_file() else ""
     return Wordlist(tables, {"dc:title": _title(path)} | layout.properties, bibtex)
+
+
+def _bibliography(path: Path, encoding: str | None) -> str:
+    from pycldf import Sources
+
+    text = read_text(path, encoding)
+    try:
+        Sources().add(text)
+    except Exception as error:  # the parser has many kinds
+        raise InputError(f"{path} is not valid BibTeX: {error}") from error
+    return text
 
 
 def _title(path: Path) -> str:

@@ -151,6 +151,9 @@ def _records(text: str, delimiter: str, name: str, problems: Problems) -> Iterat
         reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
         try:
             for cells in reader:
+                spanned = [line.count(delimiter) for line in lines[done : start + reader.line_num]]
+                if len(spanned) > 1 and min(spanned) == max(spanned) > 1:
+                    raise csv.Error("whole rows between two stray quotation marks")
                 done, number = start + reader.line_num, number + 1
                 yield Row(number, cells)
             return

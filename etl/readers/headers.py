@@ -31,7 +31,7 @@ HEADERS = {
     "xenolog_set": "xenologset xenologclusterid borid",
     "loan": "loan borrowed isloan loanword",
     "origin": "origin donor donorlanguage sourcelanguage sourcelanguoid",
-    "comment": "comment comments note notes",
+    "comment": "comment comments note notes remarks",
 }
 # What users may call a role in --column.
 SYNONYMS = {"donor": "origin", "cognate": "cognate_set", "xenolog": "xenolog_set"}

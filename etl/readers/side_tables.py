@@ -15,10 +15,10 @@ REVIEW_COLUMNS = {"form_a": "form_id_a", "form_b": "form_id_b", "is_loan": "your
 
 
 def add_families(wordlist: Wordlist, path: Path, encoding: str | None, problems: Problems) -> None:
-    """Add to each variety what the table says of it. Its first column is a name or an ID."""
+    """Add to each variety what the table says of it. A row names one by name or by ID."""
     grid = first_grid(path, problems, encoding)
     rows = [row for row in grid.rows if len(row.cells) > 1]
-    header = next((row for row in rows[:20] if find_roles(row.cells[1:], VARIETY_ROLES)), None)
+    header = next((row for row in rows[:20] if find_roles(row.cells, VARIETY_ROLES)), None)
     if header is None:
         if {len(row.cells) for row in rows} != {2}:
             raise InputError(
@@ -26,9 +26,10 @@ def add_families(wordlist: Wordlist, path: Path, encoding: str | None, problems:
             )
         header = Row(0, ["variety", "family"])
         grid.rows.insert(0, header)
-    first = next(j for j, title in enumerate(header.cells) if title or j == len(header.cells) - 1)
-    first *= means(header.cells[first], "variety")
-    roles = {"variety": first} | find_roles(header.cells, VARIETY_ROLES)
+    roles = find_roles(header.cells, VARIETY_ROLES)
+    named = find_roles(header.cells, ["variety"]).get("variety", 0)
+    # A column Language or Site names the varieties only if no other column comes first.
+    roles["variety"] = 0 if named in roles.values() and 0 not in roles.values() else named
     table = to_frame(grid, header, body(grid, header, problems), roles, problems)
     table = tidy_names(table, "variety", *VARIETY_ROLES)
 
@@ -47,7 +48,7 @@ def add_families(wordlist: Wordlist, path: Path, encoding: str | None, problems:
         id=pl.col("variety").str.to_lowercase().replace_strict(ids, default=None)
     )
     if not table["id"].count():
-        raise InputError(f"{path}: its first column names no variety of the wordlist.")
+        raise InputError(f"{path}: no row names a variety of the wordlist.")
     unusable = pl.col("id").is_null() | ~pl.col("id").is_first_distinct()
     message = "the wordlist has no such variety, or an earlier row names it"
     problems.add_rows("skipped", table.filter(unusable), "variety", message)

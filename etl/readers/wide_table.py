@@ -13,6 +13,7 @@ from loanscope.etl.readers.headers import VARIETY_ROLES, body, find_roles, is_co
 from loanscope.etl.readers.long_table import NAME_COLUMNS, missing_roles
 
 _NUMBERING = ("id", "no", "nr", "number", "n")
+_REMARKS = ("comment", "comments", "notes", "remarks")
 _ROLES = {"variety": VARIETY_ROLES, "concept": ("concepticon_id",)}
 
 
@@ -25,6 +26,10 @@ def read_wide(grid: Grid, rows_are: str | None, problems: Problems) -> pl.DataFr
     names = [name_of(row.cells[first]) for row in rows]
     titles = [name_of(title) for title in header.cells[first + 1 :]]
     cells = [row.cells[first + 1 :] for row in rows]
+    for j in (j for j, title in enumerate(titles) if key(title) in _REMARKS):
+        problems.add("skipped", grid.place(header.number), titles[j], "the column holds remarks, not forms")
+        for row in cells:
+            row[j] = ""
     if not rows_are:
         _refuse_long(grid, header, names)
         rows_are = _orientation(grid, header.cells[first], cells, problems)
