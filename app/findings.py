@@ -83,8 +83,7 @@ def _classification(rows: Any) -> Iterator[str]:
         if missing:
             yield (
                 f"{counted(missing, 'pair')} of varieties share no concept. Their distance is "
-                "missing; "
-                "the tree and the plot use the two varieties' average distances instead."
+                "missing; the tree and the plot use the two varieties' average distances instead."
             )
     strays = rows(
         "SELECT name, nearest_group FROM strays JOIN varieties ON id = unit "

@@ -49,9 +49,8 @@ def _check_size(corpus: Corpus, settings: Settings) -> None:
     if pairs > settings.max_pairs:
         raise InputError(
             f"The wordlist has {pairs:,} pairs of distinct words, and the limit is "
-            f"{settings.max_pairs:,}. "
-            f"They need about {pairs * _BYTES_PER_PAIR / 1e9:.0f} GB of memory. Raise --max-pairs, "
-            "or take part of the varieties with --subset."
+            f"{settings.max_pairs:,}. They need about {pairs * _BYTES_PER_PAIR / 1e9:.0f} GB of "
+            "memory. Raise --max-pairs, or take part of the varieties with --subset."
         )
     if len(corpus.lexicon.symbols) > MAX_SOUNDS:
         raise InputError(

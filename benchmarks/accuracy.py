@@ -29,7 +29,6 @@ PARTS = {
     "lenders": "a family's record as lender",
     "foreign_sounds": "foreign sounds of a form",
     "other_meaning": "the donor's other words",
-    "concept": "the concept's borrowability",
 }
 _BINS = (0, 0.1, 0.4, 0.7, 0.85, 0.95, 1.0001)
 _THESIS_THRESHOLD = 0.297
@@ -125,11 +124,12 @@ def wold() -> Iterator[Row]:
     for side in (corpus.cross.a, corpus.cross.b):
         np.minimum.at(nearest, side, sca)
     nearest = nearest[corpus.form_word]
+    borrowed = found.words[corpus.form_word] >= CUTOFF
     verdicts = {
-        "detector: borrowed": found.words[corpus.form_word] >= CUTOFF,
+        "detector: borrowed": borrowed,
         "detector: linked, in either direction": found.linked[corpus.form_word] >= CUTOFF,
         "SCA at its best threshold": nearest <= Curve.of(nearest, labels).best(),
-        "SCA at the thesis's threshold": nearest < _THESIS_THRESHOLD,
+        "SCA, as many as the detector": nearest <= np.sort(nearest)[borrowed.sum()],
     }
     for name, flagged in verdicts.items():
         hits = labels[flagged].sum()

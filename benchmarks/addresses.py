@@ -22,11 +22,25 @@ def addresses(result: Result) -> list[str]:
         "distance": "0.3",
         "sound": "a",
     }
-    pages = [*MENU, f"/concept/{concept}", f"/variety/{variety}", "/search?q=a", "/compare?a=kol&b=qul"]
-    pages += [f"/pair/{a}/{b}" for a, b in result.sql("SELECT word_a, word_b FROM pairs LIMIT 1").rows()]
-    pages += ["/methods?method=sca&threshold=0.6", "/classification?measure=sca&level=site", "/review.xlsx"]
+    pages = [
+        *MENU,
+        f"/concept/{concept}",
+        f"/variety/{variety}",
+        "/search?q=a",
+        "/compare?a=kol&b=qul",
+    ]
+    pages += [
+        f"/pair/{a}/{b}" for a, b in result.sql("SELECT word_a, word_b FROM pairs LIMIT 1").rows()
+    ]
+    pages += [
+        "/methods?method=sca&threshold=0.6",
+        "/classification?measure=sca&level=site",
+        "/review.xlsx",
+    ]
     pages += ["/loanscope", *(f"/loanscope/{name}" for name in result.tables)]
-    queries = json.loads((result.folder / "metadata.json").read_text())["databases"]["loanscope"]["queries"]
+    queries = json.loads((result.folder / "metadata.json").read_text())["databases"]["loanscope"][
+        "queries"
+    ]
     for name, query in queries.items():
         given = {key: answers[key] for key in re.findall(r":(\w+)", query["sql"])}
         pages.append(f"/loanscope/{name}?{urlencode(given)}")

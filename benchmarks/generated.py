@@ -14,7 +14,10 @@ def generate(path: Path, varieties: int, concepts: int) -> Path:
     random = np.random.default_rng(0)
 
     def root() -> list[str]:
-        return [str(random.choice(_VOWELS if k % 2 else _CONSONANTS)) for k in range(random.integers(3, 8))]
+        return [
+            str(random.choice(_VOWELS if k % 2 else _CONSONANTS))
+            for k in range(random.integers(3, 8))
+        ]
 
     def changed(word: list[str]) -> list[str]:
         k = random.integers(len(word))
@@ -25,11 +28,17 @@ def generate(path: Path, varieties: int, concepts: int) -> Path:
         roots = [root() for _ in range(_FAMILIES)]
         for language in range(_LANGUAGES):
             family, luck = language % _FAMILIES, random.random()
-            word = changed(roots[family - 1] if luck < 0.08 else root() if luck < 0.3 else roots[family])
+            word = changed(
+                roots[family - 1] if luck < 0.08 else root() if luck < 0.3 else roots[family]
+            )
             variants = [word, changed(word)]
             for variety in range(language, varieties, _LANGUAGES):
                 form = variants[random.integers(2)]
                 form = changed(form) if random.random() < 0.15 else form
-                rows.append((f"v{variety}", f"l{language}", f"f{family}", f"c{concept}", "".join(form)))
-    pl.DataFrame(rows, ["variety", "language", "family", "concept", "form"], orient="row").write_csv(path)
+                rows.append(
+                    (f"v{variety}", f"l{language}", f"f{family}", f"c{concept}", "".join(form))
+                )
+    pl.DataFrame(
+        rows, ["variety", "language", "family", "concept", "form"], orient="row"
+    ).write_csv(path)
     return path

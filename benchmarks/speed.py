@@ -25,7 +25,11 @@ from loanscope.etl.downloads import cache_folder
 
 Row = tuple[str, object, object]
 PAIRS, LINGPY_PAIRS = 5_000_000, 20_000
-SOURCES = {"survey": "mennecier", "wold": cache_folder() / "wold", "Dutch613": cache_folder() / "gabmap/Dutch613.txt"}
+SOURCES = {
+    "survey": "mennecier",
+    "wold": cache_folder() / "wold",
+    "Dutch613": cache_folder() / "gabmap/Dutch613.txt",
+}
 _scratch = TemporaryDirectory()
 SCRATCH = Path(_scratch.name)
 
@@ -47,9 +51,15 @@ def available() -> list[str]:
 
 def builds() -> Iterator[Row]:
     for name in available():
-        yield f"Whole build, {name}", built(name), f"{built(name).seconds / built('survey').seconds:.1f} times the survey's"
+        yield (
+            f"Whole build, {name}",
+            built(name),
+            f"{built(name).seconds / built('survey').seconds:.1f} times the survey's",
+        )
     yield "Whole build, example", run("build", "example", "-o", SCRATCH / "example"), ""
-    cold = run("build", "mennecier", "-o", SCRATCH / "cold", NUMBA_CACHE_DIR=str(SCRATCH / "kernels"))
+    cold = run(
+        "build", "mennecier", "-o", SCRATCH / "cold", NUMBA_CACHE_DIR=str(SCRATCH / "kernels")
+    )
     yield "First build, compiling", cold, f"{cold.seconds - built('survey').seconds:.1f} s more"
 
 
@@ -64,8 +74,14 @@ def pages() -> Iterator[Row]:
                 assert "timed out" not in page.text, address
                 seconds[address] = page.elapsed.total_seconds()
         ordered = sorted(seconds, key=seconds.__getitem__)
-        slowest = ", ".join(f"`{a.partition('?')[0]}` {seconds[a] * 1000:.0f} ms" for a in ordered[:-4:-1])
-        yield f"{len(wanted)} pages, {name}", f"median {seconds[ordered[len(ordered) // 2]] * 1000:.0f} ms", f"slowest: {slowest}"
+        slowest = ", ".join(
+            f"`{a.partition('?')[0]}` {seconds[a] * 1000:.0f} ms" for a in ordered[:-4:-1]
+        )
+        yield (
+            f"{len(wanted)} pages, {name}",
+            f"median {seconds[ordered[len(ordered) // 2]] * 1000:.0f} ms",
+            f"slowest: {slowest}",
+        )
 
 
 def commands() -> Iterator[Row]:
@@ -84,7 +100,11 @@ def commands() -> Iterator[Row]:
 def exports() -> Iterator[Row]:
     for kind in ("parquet", "csv", "xlsx", "edictor", "newick", "nexus", "phylip", "review"):
         runs = {name: run("export", result(name).folder, "--format", kind) for name in available()}
-        yield f"`export`, {kind}", ", ".join(f"{name} {r.seconds:.1f} s" for name, r in runs.items()), ""
+        yield (
+            f"`export`, {kind}",
+            ", ".join(f"{name} {r.seconds:.1f} s" for name, r in runs.items()),
+            "",
+        )
     yield "`release`, survey", run("release", result("survey").folder), ""
 
 
@@ -94,7 +114,11 @@ def growth() -> Iterator[Row]:
         took = run("build", generate(SCRATCH / "generated.csv", varieties, concepts), "-o", out)
         size = sum(file.stat().st_size for file in out.glob("loanscope.*")) / 1e9
         pairs = int(loanscope.open(out).about["pairs"])
-        yield f"Generated, {varieties} varieties by {concepts} concepts", took, f"{pairs:,} distinct pairs; {size:.2f} GB on disk"
+        yield (
+            f"Generated, {varieties} varieties by {concepts} concepts",
+            took,
+            f"{pairs:,} distinct pairs; {size:.2f} GB on disk",
+        )
 
 
 def _lingpy() -> Any:
@@ -112,7 +136,9 @@ def distances() -> Iterator[Row]:
     from loanscope.analysis.measures import MEASURES
 
     words, lingpy = result("survey")["words"]["form"].str.replace_all(" ", "_"), _lingpy()
-    series = [words.gather(side) for side in np.random.default_rng(0).integers(0, len(words), (2, PAIRS))]
+    series = [
+        words.gather(side) for side in np.random.default_rng(0).integers(0, len(words), (2, PAIRS))
+    ]
     a, b = (side.to_list() for side in series)
 
     def by_lingpy() -> None:
@@ -120,14 +146,21 @@ def distances() -> Iterator[Row]:
             lingpy.Pairwise(*pair).align(distance=True, method="sca")
 
     by_rapidfuzz = partial(process.cpdist, a, b, scorer=Levenshtein.normalized_distance, workers=-1)
-    peers = {"sca": ("LingPy", LINGPY_PAIRS / timed(by_lingpy)), "levenshtein": ("RapidFuzz", PAIRS / timed(by_rapidfuzz))}
+    peers = {
+        "sca": ("LingPy", LINGPY_PAIRS / timed(by_lingpy)),
+        "levenshtein": ("RapidFuzz", PAIRS / timed(by_rapidfuzz)),
+    }
     for measure in sorted(MEASURES, key=lambda name: name not in peers):
         for given, sides in {"lists": (a, b), "Series": series}.items():
             if given == "lists" or measure in peers:
                 rate = PAIRS / timed(partial(loanscope.distances, *sides, measure))
                 peer, theirs = peers.get(measure, ("", 0))
                 versus = peer and f"{rate / theirs:,.1f} times {peer}'s {theirs:,.0f}"
-                yield f"`distances`, {measure}, {given}", f"{rate / 1e6:.1f} million pairs/s", versus
+                yield (
+                    f"`distances`, {measure}, {given}",
+                    f"{rate / 1e6:.1f} million pairs/s",
+                    versus,
+                )
 
 
 def detection() -> Iterator[Row]:
@@ -142,9 +175,13 @@ def detection() -> Iterator[Row]:
 
     tables = {name: survey[name] for name in ("varieties", "concepts", "words", "forms")}
     ours = timed(lambda: detection_tables(Detection(Evidence(Corpus.of(tables)), read_weights())))
-    query = "SELECT variety_id, forms.concept_id, family, string_split(forms.segments, ' ') FROM forms"
+    query = (
+        "SELECT variety_id, forms.concept_id, family, string_split(forms.segments, ' ') FROM forms"
+    )
     rows = survey.sql(f"{query} JOIN words ON words.id = word_id").rows()
-    wordlist = lingpy.Wordlist(dict(enumerate(map(list, [("doculect", "concept", "family", "tokens"), *rows]))))
+    wordlist = lingpy.Wordlist(
+        dict(enumerate(map(list, [("doculect", "concept", "family", "tokens"), *rows])))
+    )
 
     def by_lingrex() -> None:
         with redirect_stderr(StringIO()):
@@ -152,15 +189,29 @@ def detection() -> Iterator[Row]:
             external_cognates(wordlist, cognates="cogid", threshold=0.3)
 
     theirs = timed(by_lingrex, 1)
-    yield "Loan detection alone, survey", f"{ours:.2f} s", f"{theirs / ours:.0f} times faster than LingRex's {theirs:.1f} s"
+    yield (
+        "Loan detection alone, survey",
+        f"{ours:.2f} s",
+        f"{theirs / ours:.0f} times faster than LingRex's {theirs:.1f} s",
+    )
     whole = built("survey").seconds
-    yield "Whole build, against that one step", f"{whole:.1f} s", f"{theirs / whole:.1f} times faster"
+    yield (
+        "Whole build, against that one step",
+        f"{whole:.1f} s",
+        f"{theirs / whole:.1f} times faster",
+    )
 
 
 def main() -> None:
     # A child's peak memory includes its parent's, so the parts that load much come last.
-    parts = {part.__name__: part for part in (builds, pages, commands, exports, growth, distances, detection)}
-    print_table(("Work", "Measured", "Compared"), [row for name in sys.argv[1:] or parts for row in parts[name]()])
+    parts = {
+        part.__name__: part
+        for part in (builds, pages, commands, exports, growth, distances, detection)
+    }
+    print_table(
+        ("Work", "Measured", "Compared"),
+        [row for name in sys.argv[1:] or parts for row in parts[name]()],
+    )
 
 
 if __name__ == "__main__":

@@ -35,16 +35,22 @@ def run(*arguments: str | Path, **environment: str) -> Run:
     """A whole process, from its start."""
     start = time.perf_counter()
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen([*COMMAND, *arguments], stdout=quiet, stderr=quiet, env=os.environ | environment)
+    process = subprocess.Popen(
+        [*COMMAND, *arguments], stdout=quiet, stderr=quiet, env=os.environ | environment
+    )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = status
     assert status == 0, f"loanscope {arguments} failed"
-    return Run(time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6))
+    return Run(
+        time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    )
 
 
 @contextmanager
 def serving(folder: Path) -> Iterator[str]:
-    with subprocess.Popen([*COMMAND, "serve", folder, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [*COMMAND, "serve", folder, "--port", "0"], stdout=subprocess.PIPE, text=True
+    ) as server:
         try:
             assert server.stdout
             yield re.findall(r"http://[\d.:]+", server.stdout.readline())[0]

@@ -98,5 +98,3 @@ def _checked(
     if unknown := [sound for sound in dict.fromkeys(sounds) if not is_known(sound)]:
         notes.append(("doubtful", "kept, though no sound model knows " + " ".join(unknown)))
     return Variant(form, " ".join(sounds), comment, notes)
-
-

@@ -29,7 +29,13 @@ def booleans(frame: pl.DataFrame, column: str, problems: Problems) -> pl.DataFra
 
 
 def degrees(frame: pl.DataFrame, column: str, limit: int, problems: Problems) -> pl.DataFrame:
-    text = pl.col(column).str.normalize("NFKC").str.to_uppercase().str.replace(",", ".").str.replace("−", "-")
+    text = (
+        pl.col(column)
+        .str.normalize("NFKC")
+        .str.to_uppercase()
+        .str.replace(",", ".")
+        .str.replace("−", "-")
+    )
     sign = pl.when(text.str.extract(_DEGREES, 2).is_in(["S", "W"])).then(-1).otherwise(1)
     number = text.str.extract(_DEGREES, 1).cast(pl.Float64, strict=False) * sign
     parsed = pl.when(number.abs() <= limit).then(number)

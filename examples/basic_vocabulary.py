@@ -16,7 +16,10 @@ lists = (
         concepts=pl.len(),
         predicted=(pl.col("loans").sum() / pl.col("forms").sum()).round(3),
         by_experts=pl.col("expert_share").mean().round(3),
-        most_borrowed=pl.col("name").sort_by("share", "name", descending=True).head(3).str.join(", "),
+        most_borrowed=pl.col("name")
+        .sort_by("share", "name", descending=True)
+        .head(3)
+        .str.join(", "),
     )
     .sort("swadesh100")
 )

@@ -8,7 +8,9 @@ import loanscope
 from loanscope.etl import downloads
 from tests.helpers import SMALL, write_rows
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
 settings.load_profile("seeded")
 
 

@@ -28,7 +28,9 @@ SMALL = [
     *(
         (*variety, concept, form)
         for variety, forms in _WORDS.items()
-        for concept, form in zip(["hand", "eye", "book", "water", "stone"], forms.split(), strict=True)
+        for concept, form in zip(
+            ["hand", "eye", "book", "water", "stone"], forms.split(), strict=True
+        )
     ),
 ]
 
@@ -53,7 +55,9 @@ def messages(wordlist):
 
 
 def run(*arguments, fails=False, **keywords):
-    outcome = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **keywords)
+    outcome = CliRunner().invoke(
+        main, list(map(str, arguments)), catch_exceptions=False, **keywords
+    )
     assert (outcome.exit_code != 0) == fails, outcome.output
     return outcome.output
 

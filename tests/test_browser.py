@@ -10,16 +10,25 @@ from tests.helpers import COMMAND, serving
 def page(example):
     """A page in Chromium. The test fails on a console error or a request to another host."""
     playwright = pytest.importorskip("playwright.sync_api")
-    browsers = [os.environ.get("CHROMIUM"), *map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))]
+    browsers = [
+        os.environ.get("CHROMIUM"),
+        *map(shutil.which, ("chromium", "chromium-browser", "google-chrome")),
+    ]
     if not any(browsers):
         pytest.skip("needs Chromium on the PATH, or named in CHROMIUM")
     faults = []
-    with serving([*COMMAND, "serve", example.folder, "--port", "0"]) as url, playwright.sync_playwright() as driver:
+    with (
+        serving([*COMMAND, "serve", example.folder, "--port", "0"]) as url,
+        playwright.sync_playwright() as driver,
+    ):
         browser = driver.chromium.launch(executable_path=next(filter(None, browsers)))
         page = browser.new_page(base_url=url)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith((url, "data:")) or faults.append(request.url))
+        page.on(
+            "request",
+            lambda request: request.url.startswith((url, "data:")) or faults.append(request.url),
+        )
         yield page
         browser.close()
     assert not faults
@@ -40,7 +49,10 @@ def test_the_slider_shows_which_pairs_change(page, example):
     page.goto("/methods?method=sca")
     page.get_by_role("slider").fill("0.5")
     page.locator("#changes strong", has_text="0.500").wait_for()
-    changed = example.sql("SELECT COUNT(*) FROM pair_predictions WHERE method = 'sca' AND score <= 0.5 AND is_loan = 0").item()
+    changed = example.sql(
+        "SELECT COUNT(*) FROM pair_predictions WHERE method = 'sca' AND score <= 0.5 AND "
+        "is_loan = 0"
+    ).item()
     assert f"{changed} pairs change" in page.locator("#changes").inner_text()
     page.locator("#changes a").first.click()
     page.get_by_role("heading", name="Alignment").wait_for()
@@ -48,7 +60,18 @@ def test_the_slider_shows_which_pairs_change(page, example):
 
 def test_every_page_fits_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 700})
-    pages = ["", "concepts", "varieties", "concept/book", "variety/Uzbek", "pair/0/4", "methods", "classification", "review", "compare?a=kol&b=qul"]
+    pages = [
+        "",
+        "concepts",
+        "varieties",
+        "concept/book",
+        "variety/Uzbek",
+        "pair/0/4",
+        "methods",
+        "classification",
+        "review",
+        "compare?a=kol&b=qul",
+    ]
     for address in pages:
         assert page.goto("/" + address).ok
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address

@@ -16,7 +16,8 @@ STAGES = ["Writing CLDF", "Measuring distances", "Classifying varieties", "Publi
 KILLED_AT = """
 import os, signal, sys, loanscope
 source, out, stage = sys.argv[1:]
-loanscope.build(source, out, progress=lambda now: now == stage and os.kill(os.getpid(), signal.SIGKILL))
+loanscope.build(source, out, progress=lambda now: now == stage and os.kill(os.getpid(),
+    signal.SIGKILL))
 """
 
 
@@ -48,7 +49,9 @@ def test_the_users_files_and_tables_survive(out):
     for name in ("notes.txt", "cldf/README.md"):
         (out / name).write_text("mine")
     with duckdb.connect(out / "loanscope.duckdb") as connection:
-        connection.execute("CREATE TABLE private AS SELECT 42 AS n; CREATE VIEW size AS SELECT COUNT(*) FROM forms")
+        connection.execute(
+            "CREATE TABLE private AS SELECT 42 AS n; CREATE VIEW size AS SELECT COUNT(*) FROM forms"
+        )
         connection.execute("PRAGMA disable_checkpoint_on_shutdown")
     result = loanscope.build("example", out)
     assert (result["private"].item(), result["size"].item()) == (42, 800)
@@ -100,7 +103,17 @@ def test_dying_while_moving_files_is_finished_by_the_next_command(out, monkeypat
 def test_no_room_to_write(tmp_path, blocks, small):
     out = loanscope.build(small, tmp_path / "out").folder
     before = contents(out)
-    limited = ["sh", "-c", f'ulimit -f {blocks} && exec "$@"', "sh", *COMMAND, "build", "example", "-o", out]
+    limited = [
+        "sh",
+        "-c",
+        f'ulimit -f {blocks} && exec "$@"',
+        "sh",
+        *COMMAND,
+        "build",
+        "example",
+        "-o",
+        out,
+    ]
     outcome = subprocess.run(limited, capture_output=True, text=True)
     assert outcome.returncode == 1 and "Traceback" not in outcome.stderr
     assert "Any earlier result there is unchanged" in outcome.stderr
@@ -112,7 +125,11 @@ def test_two_builds_at_once(out, small):
 
     def second_build(stage):
         if stage == "Publishing":
-            refusals.append(subprocess.run([*COMMAND, "build", small, "-o", out], capture_output=True, text=True))
+            refusals.append(
+                subprocess.run(
+                    [*COMMAND, "build", small, "-o", out], capture_output=True, text=True
+                )
+            )
 
     assert len(loanscope.build("example", out, progress=second_build)["forms"]) == 800
     assert "Another build is writing" in refusals[0].stderr

@@ -19,7 +19,11 @@ VC = {"measure": "vc", "concept_set": "all"}
 @pytest.fixture(scope="module")
 def by_concept(example):
     """A row for each concept and a column for each two varieties, by the public function."""
-    forms = example["forms"].pivot("concept_id", index="variety_id", values="segments").sort("variety_id")
+    forms = (
+        example["forms"]
+        .pivot("concept_id", index="variety_id", values="segments")
+        .sort("variety_id")
+    )
     a, b = np.triu_indices(len(forms), 1)
     return np.array([loanscope.distances(column[a], column[b], "vc") for column in forms[:, 1:]])
 
@@ -33,15 +37,23 @@ def test_distances_alpha_and_tree(example, by_concept):
     mean = squareform(np.corrcoef(items), checks=False).mean()
     summary = example["classifications"].filter(**VC)
     assert summary["alpha"][0] == pytest.approx(len(items) * mean / (1 + (len(items) - 1) * mean))
-    assert summary["cophenetic"][0] == pytest.approx(cophenet(linkage(expected, "average"), expected)[0])
+    assert summary["cophenetic"][0] == pytest.approx(
+        cophenet(linkage(expected, "average"), expected)[0]
+    )
 
 
 def test_bootstrap_support(example, by_concept):
     def clades(distances):
-        return [frozenset(node.pre_order()) for node in to_tree(linkage(distances, "average"), True)[1][8:]]
+        return [
+            frozenset(node.pre_order())
+            for node in to_tree(linkage(distances, "average"), True)[1][8:]
+        ]
 
     replicates = [clades(draw @ by_concept) for draw in resampled(100, 100)]
-    expected = [np.mean([clade in other for other in replicates]) for clade in clades(by_concept.mean(axis=0))]
+    expected = [
+        np.mean([clade in other for other in replicates])
+        for clade in clades(by_concept.mean(axis=0))
+    ]
     assert example["tree_nodes"].filter(**VC)["support"].to_list() == pytest.approx(expected)
     assert min(expected) < 1
 
@@ -54,7 +66,9 @@ def test_little_memory_gives_the_same_tree(example, tmp_path, monkeypatch):
 
 def test_mds_of_euclidean_distances_is_pca():
     points = np.random.default_rng(0).normal(size=(12, 5))
-    assert np.allclose(np.abs(scaling.classical_mds(pdist(points))), np.abs(PCA(3).fit_transform(points)))
+    assert np.allclose(
+        np.abs(scaling.classical_mds(pdist(points))), np.abs(PCA(3).fit_transform(points))
+    )
 
 
 @given(st.integers(1, 5), st.integers(1, 5), st.integers(0, 99))
@@ -77,9 +91,13 @@ def test_sites_and_own_concept_lists(tmp_path):
     (tmp_path / "body.txt").write_text("Hand\neye\n")
     path = write_rows(tmp_path / "list.csv", rows)
     result = loanscope.build(path, tmp_path / "out", concepts=[tmp_path / "body.txt"], clusters=3)
-    body = result["variety_distances"].filter(measure="vc", concept_set="body", variety_a="Kazakh", variety_b="Uzbek")
+    body = result["variety_distances"].filter(
+        measure="vc", concept_set="body", variety_a="Kazakh", variety_b="Uzbek"
+    )
     assert body.select("distance", "shared_concepts").row(0) == pytest.approx((1 / 6, 2))
-    assert result["site_distances"].filter(**VC).select("site_a", "site_b").rows() == [("North (Turkic)", "South (Iranian)")]
+    assert result["site_distances"].filter(**VC).select("site_a", "site_b").rows() == [
+        ("North (Turkic)", "South (Iranian)")
+    ]
     assert result["positions"].filter(**VC, level="variety")["cluster"].n_unique() == 3
     (tmp_path / "body.txt").write_text("hand\nfoot\n")
     with pytest.raises(loanscope.InputError, match="line 2: the wordlist has no concept foot"):
@@ -92,7 +110,9 @@ def test_clusters_and_their_words(example, by_concept):
     a, b = (clusters[side] == 1 for side in np.triu_indices(8, 1))
     gain = by_concept[:, a != b].mean(axis=1) - by_concept[:, a & b].mean(axis=1)
     words = example["cluster_words"].filter(**VC, cluster=1)
-    assert np.allclose(words["distance_outside"] - words["distance_inside"], np.sort(gain)[::-1][:10])
+    assert np.allclose(
+        words["distance_outside"] - words["distance_inside"], np.sort(gain)[::-1][:10]
+    )
 
 
 def test_leaving_loans_out_parts_the_families(example):

@@ -20,7 +20,9 @@ def labelled(data):
         data(name)
 
 
-@pytest.mark.parametrize(("task", "target"), list(zip(TASKS, [0.89, 0.75, 0.90, 0.81, 0.60, 0.87], strict=True)))
+@pytest.mark.parametrize(
+    ("task", "target"), list(zip(TASKS, [0.89, 0.75, 0.90, 0.81, 0.60, 0.87], strict=True))
+)
 def test_accuracy_with_weights_from_the_other_datasets(labelled, task, target):
     assert task.score(datasets.load(task.dataset), accuracy.no_labels(task.dataset)).value >= target
 
@@ -50,18 +52,27 @@ def test_shipped_weights_are_what_fitting_gives(labelled):
 
 
 def test_direction_source_and_reasons(example):
-    loans = {(row["variety"], row["concept"]): row for row in example["loans"].iter_rows(named=True)}
-    assert (loans["Uzbek", "egg"]["donor_family"], loans["Uzbek", "egg"]["source_form"]) == ("Iranian", "tuχm")
+    loans = {
+        (row["variety"], row["concept"]): row for row in example["loans"].iter_rows(named=True)
+    }
+    assert (loans["Uzbek", "egg"]["donor_family"], loans["Uzbek", "egg"]["source_form"]) == (
+        "Iranian",
+        "tuχm",
+    )
     assert loans["Tajik", "lake"]["donor_family"] == "Turkic"
     assert ("Tajik", "egg") not in loans and ("Kazakh", "hand") not in loans
     pair = example["loan_pairs"].filter(form_a="tuχm", form_b="tuχum")
     assert pair["alignment_a"][0] == "t u χ - m" and pair["chance"][0] < 0.001
-    origins = example["etymon_families"].group_by(id="etymon_id").agg(pl.col("origin_probability").sum())
+    origins = (
+        example["etymon_families"].group_by(id="etymon_id").agg(pl.col("origin_probability").sum())
+    )
     origins = origins.join(example["etymons"], on="id")
     assert np.allclose(origins["origin_probability"] + origins["third_language_probability"], 1)
     assert "unknown" in origins["origin"]
     assert_valid(example.folder / "cldf")
-    assert set(pl.read_csv(example.folder / "cldf" / "automatic_etymons.csv")["Detection_Method"]) == {"automatic"}
+    assert set(
+        pl.read_csv(example.folder / "cldf" / "automatic_etymons.csv")["Detection_Method"]
+    ) == {"automatic"}
 
 
 def test_a_word_in_many_families_is_from_a_third_language(data, built):
@@ -75,7 +86,9 @@ def test_a_known_donor(built, small, tmp_path):
     assert set(loans["donor_family"]) == {"Iranian"}
     assert set(loans["source_variety_id"].drop_nulls()) == {"Tajik"}
     assert not {"Tajik", "Persian", "Pashto"} & set(loans["variety"])
-    assert "There are: Kazakh" in run("build", small, "-o", tmp_path / "out", "--donor", "Arabic", fails=True)
+    assert "There are: Kazakh" in run(
+        "build", small, "-o", tmp_path / "out", "--donor", "Arabic", fails=True
+    )
 
 
 def test_a_very_short_list(built, small):
@@ -83,9 +96,15 @@ def test_a_very_short_list(built, small):
 
 
 def test_names_play_no_part(example, built, tmp_path):
-    rows = example_rows().select(("x" + pl.col(c)).alias(c) for c in SMALL[0][:3]).with_columns(example_rows()["form"])
+    rows = (
+        example_rows()
+        .select(("x" + pl.col(c)).alias(c) for c in SMALL[0][:3])
+        .with_columns(example_rows()["form"])
+    )
     renamed = built(write_rows(tmp_path / "other.csv", [rows.columns, *rows.rows()]))
-    assert renamed["form_predictions"]["probability"].equals(example["form_predictions"]["probability"])
+    assert renamed["form_predictions"]["probability"].equals(
+        example["form_predictions"]["probability"]
+    )
 
 
 def test_training_never_sees_the_test_fold(example):
@@ -93,8 +112,13 @@ def test_training_never_sees_the_test_fold(example):
     evidence, labels, folds = Evidence(corpus), read_labels(corpus, example), corpus.folds(3)
     words = folds[corpus.word_concept] == 0
     pairs, forms = words[corpus.cross.a], words[corpus.form_word]
-    flipped = Labels(np.where(pairs, 1 - labels.pairs, labels.pairs), np.where(forms, 1 - labels.forms, labels.forms))
-    before, after = (cross_validate(Lesson(evidence, taught), UNTRAINED, folds) for taught in (labels, flipped))
+    flipped = Labels(
+        np.where(pairs, 1 - labels.pairs, labels.pairs),
+        np.where(forms, 1 - labels.forms, labels.forms),
+    )
+    before, after = (
+        cross_validate(Lesson(evidence, taught), UNTRAINED, folds) for taught in (labels, flipped)
+    )
     assert np.array_equal(before.pairs[pairs], after.pairs[pairs])
     assert np.array_equal(before.words[words], after.words[words])
     assert not np.allclose(before.pairs[~pairs], after.pairs[~pairs])

@@ -18,7 +18,11 @@ LEFT JOIN pair_distances ON word_a = a.word_id AND word_b = b.word_id AND measur
 
 
 def scored(result, method):
-    return result["pair_predictions"].filter(method=method).join(result["pairs"], on=["word_a", "word_b"])
+    return (
+        result["pair_predictions"]
+        .filter(method=method)
+        .join(result["pairs"], on=["word_a", "word_b"])
+    )
 
 
 @pytest.mark.parametrize(("method", "sign"), [("sca", -1), ("detector", 1)])
@@ -28,7 +32,9 @@ def test_curves_against_scikit_learn(example, method, sign):
     precision, recall, thresholds = metrics.precision_recall_curve(truth, scores)
     ours = example["precision_recall"].filter(method=method).sort(pl.col("threshold") * sign)
     assert np.array_equal(ours["threshold"] * sign, thresholds)
-    assert np.allclose(ours["precision"], precision[:-1]) and np.allclose(ours["recall"], recall[:-1])
+    assert np.allclose(ours["precision"], precision[:-1]) and np.allclose(
+        ours["recall"], recall[:-1]
+    )
     average = example["average_precision"].filter(method=method)["average_precision"][0]
     assert average == pytest.approx(metrics.average_precision_score(truth, scores))
     levels = example["recall_levels"].filter(method=method)["precision"]
@@ -38,14 +44,25 @@ def test_curves_against_scikit_learn(example, method, sign):
 def test_scores_follow_from_the_predictions(example):
     rows, scores = scored(example, "sca"), example["scores"].filter(method="sca")
     f1 = dict(scores.select("protocol", "f1").rows())
-    assert f1["tukey_fence"] == pytest.approx(metrics.f1_score(rows["expert_loan"], rows["is_loan"]))
-    assert f1["cross_validation"] == pytest.approx(metrics.f1_score(rows["expert_loan"], rows["is_loan_held_out"]))
-    assert f1["grid_200"] <= f1["best_threshold"] == example["best_thresholds"].filter(method="sca")["f1"][0]
+    assert f1["tukey_fence"] == pytest.approx(
+        metrics.f1_score(rows["expert_loan"], rows["is_loan"])
+    )
+    assert f1["cross_validation"] == pytest.approx(
+        metrics.f1_score(rows["expert_loan"], rows["is_loan_held_out"])
+    )
+    assert (
+        f1["grid_200"]
+        <= f1["best_threshold"]
+        == example["best_thresholds"].filter(method="sca")["f1"][0]
+    )
     assert ((scores["f1_low"] <= scores["f1"]) & (scores["f1"] <= scores["f1_high"])).all()
     held = scores.filter(protocol="cross_validation")
     assert len(example["method_errors"].filter(method="sca")) == held["fp"][0] + held["fn"][0]
     both = rows["is_loan"] & scored(example, "pmi")["is_loan"]
-    assert example["method_agreement"].filter(method_a="pmi", method_b="sca")["both_loan"][0] == both.sum()
+    assert (
+        example["method_agreement"].filter(method_a="pmi", method_b="sca")["both_loan"][0]
+        == both.sum()
+    )
 
 
 @pytest.mark.parametrize("measure", ["sca", "pmi"])
@@ -72,7 +89,9 @@ def test_pmi_is_learnt_without_the_test_fold(example, monkeypatch):
 
     monkeypatch.setattr(evaluation, "learn_pmi", spy)
     zeros = np.zeros(len(corpus.cross))
-    evaluation.held_out_verdicts(corpus, evaluation.distance_method("pmi", zeros), zeros.astype(int))
+    evaluation.held_out_verdicts(
+        corpus, evaluation.distance_method("pmi", zeros), zeros.astype(int)
+    )
     assert seen == [{fold} for fold in range(10)]
 
 
@@ -80,14 +99,26 @@ def test_distributions_against_scipy(example):
     pairs = example.sql(FORM_PAIRS)
     same, different = (pairs.filter(same=flag)["distance"] for flag in (True, False))
     expected = stats.ttest_ind(same, different, equal_var=False).statistic
-    assert example["family_tests"].filter(measure="sca")["t"][0] == pytest.approx(expected, rel=1e-4)
+    assert example["family_tests"].filter(measure="sca")["t"][0] == pytest.approx(
+        expected, rel=1e-4
+    )
     chosen = {"measure": "sca", "population": "all"}
     summary = example["distance_summaries"].filter(**chosen)
-    assert summary["pairs"][0] == len(pairs) == example["distance_histograms"].filter(**chosen)["pairs"].sum()
+    assert (
+        summary["pairs"][0]
+        == len(pairs)
+        == example["distance_histograms"].filter(**chosen)["pairs"].sum()
+    )
     assert summary["median"][0] == pytest.approx(pairs["distance"].median(), abs=1e-3)
-    near, far = example["mixtures"].filter(measure="sca", population="different family").iter_rows(named=True)
+    near, far = (
+        example["mixtures"]
+        .filter(measure="sca", population="different family")
+        .iter_rows(named=True)
+    )
     assert near["mean"] < 0.25 < 0.6 < far["mean"]
-    assert near["weight"] * near["mean"] + far["weight"] * far["mean"] == pytest.approx(different.mean(), abs=0.01)
+    assert near["weight"] * near["mean"] + far["weight"] * far["mean"] == pytest.approx(
+        different.mean(), abs=0.01
+    )
 
 
 def test_concepts_that_are_loans(survey):
@@ -103,7 +134,11 @@ def test_without_labels_evaluation_is_absent_and_predictions_are_the_same(exampl
         assert bare[name].is_empty() and not example[name].is_empty()
     assert bare["pairs"]["expert_loan"].count() == 0
     assert bare["form_predictions"].equals(example["form_predictions"])
-    assert bare["pair_predictions"].drop("is_loan_held_out").equals(example["pair_predictions"].drop("is_loan_held_out"))
+    assert (
+        bare["pair_predictions"]
+        .drop("is_loan_held_out")
+        .equals(example["pair_predictions"].drop("is_loan_held_out"))
+    )
 
 
 def test_storing_only_the_closest_pairs_keeps_the_scores_exact(example, built):

@@ -44,9 +44,13 @@ def test_awkward_names_survive_newick_nexus_and_phylip(awkward, tmp_path):
     assert sorted(leaf.unquoted_name for leaf in tree.get_leaves()) == names
     depth = sum(node.length for node in [tree.get_leaves()[0], *ancestors(tree.get_leaves()[0])])
     assert 2 * depth == pytest.approx(awkward["tree_nodes"].filter(**VC)["height"].max(), abs=1e-5)
-    matrix = commonnexus.Nexus.from_file(exported(awkward, tmp_path, "nexus")).DISTANCES.get_matrix()
+    matrix = commonnexus.Nexus.from_file(
+        exported(awkward, tmp_path, "nexus")
+    ).DISTANCES.get_matrix()
     assert list(matrix) == names
-    assert np.allclose([[float(value) for value in row.values()] for row in matrix.values()], expected, atol=1e-6)
+    assert np.allclose(
+        [[float(value) for value in row.values()] for row in matrix.values()], expected, atol=1e-6
+    )
     count, *lines = exported(awkward, tmp_path, "phylip").read_text().splitlines()
     taxa, *columns = zip(*map(str.split, lines), strict=True)
     assert int(count) == 5 and list(taxa) == awkward["varieties"]["id"].to_list()
@@ -67,7 +71,9 @@ def test_tables(awkward, tmp_path):
     assert list(sheet.values)[1:] == forms.rows()
     assert {cell.data_type for row in sheet for cell in row if cell.value == "=ka"} == {"s"}
     assert "--force" in run("export", awkward.folder, "-o", tmp_path, "-f", "xlsx", fails=True)
-    assert "There are measure: " in run("export", awkward.folder, "-f", "newick", "--measure", "x", fails=True)
+    assert "There are measure: " in run(
+        "export", awkward.folder, "-f", "newick", "--measure", "x", fails=True
+    )
 
 
 def test_edictor(example, tmp_path, lingpy):
@@ -84,11 +90,15 @@ def test_a_marked_review_sheet_labels_the_next_build(example, tmp_path):
     book = openpyxl.load_workbook(path)
     header, *rows = book.active.values
     first, second = (dict(zip(header, row, strict=True)) for row in rows[:2])
-    book.active["A2"], book.active["A3"] = ("no" if row["expert_loan"] else "Yes" for row in (first, second))
+    book.active["A2"], book.active["A3"] = (
+        "no" if row["expert_loan"] else "Yes" for row in (first, second)
+    )
     book.active.cell(3, header.index("form_a") + 1, "edited since")
     book.save(path)
     result = loanscope.build("example", tmp_path / "out", labels=path, train=True)
-    changed = result["pairs"].join(example["pairs"], on=["word_a", "word_b", "expert_loan"], how="anti", nulls_equal=True)
+    changed = result["pairs"].join(
+        example["pairs"], on=["word_a", "word_b", "expert_loan"], how="anti", nulls_equal=True
+    )
     assert changed.select("word_a", "word_b").rows() == [(first["word_a"], first["word_b"])]
     assert result["problems"].filter(kind="skipped")["value"].to_list() == ["edited since"]
     assert_valid(result.folder / "cldf")
@@ -96,17 +106,31 @@ def test_a_marked_review_sheet_labels_the_next_build(example, tmp_path):
 
 def test_release(example, tmp_path):
     rebuilt = loanscope.build("example", tmp_path / "again")
-    one, other = (Path(run("release", r.folder, "-o", tmp_path / str(k)).split()[-1]) for k, r in enumerate((example, rebuilt)))
+    one, other = (
+        Path(run("release", r.folder, "-o", tmp_path / str(k)).split()[-1])
+        for k, r in enumerate((example, rebuilt))
+    )
     assert one.read_bytes() == other.read_bytes()
     zipfile.ZipFile(one).extractall(tmp_path)
     root = tmp_path / one.stem
     sums = dict(line.split("  ")[::-1] for line in (root / "SHA256SUMS").read_text().splitlines())
-    assert all(hashlib.sha256((root / name).read_bytes()).hexdigest() == value for name, value in sums.items())
+    assert all(
+        hashlib.sha256((root / name).read_bytes()).hexdigest() == value
+        for name, value in sums.items()
+    )
     assert {"LICENSE", "cldf/automatic_loans.csv", "cldf/variety_distances.csv"} <= set(sums)
     assert_valid(root / "cldf")
-    tree = next(iter(pycldf.trees.TreeTable(pycldf.Dataset.from_metadata(root / "cldf/cldf-metadata.json"))))
-    assert sorted(leaf.unquoted_name for leaf in tree.newick().get_leaves()) == example["varieties"]["id"].to_list()
-    cff, zenodo = yaml.safe_load((root / "CITATION.cff").read_text()), json.loads((root / ".zenodo.json").read_text())
+    tree = next(
+        iter(pycldf.trees.TreeTable(pycldf.Dataset.from_metadata(root / "cldf/cldf-metadata.json")))
+    )
+    assert (
+        sorted(leaf.unquoted_name for leaf in tree.newick().get_leaves())
+        == example["varieties"]["id"].to_list()
+    )
+    cff, zenodo = (
+        yaml.safe_load((root / "CITATION.cff").read_text()),
+        json.loads((root / ".zenodo.json").read_text()),
+    )
     assert all(cff[key] == zenodo[key] for key in ("title", "version", "license"))
     assert "model-written" in cff["title"] and "doi" not in cff
     assert "| `cldf/forms.csv` | 800 |" in (root / "README.md").read_text()
@@ -118,13 +142,20 @@ def test_release_invents_nothing(awkward, tmp_path):
     command += ["--author", "Öz, Ada", "--license", "cc by 4.0"]
     with zipfile.ZipFile(run(*command).split()[-1]) as archive:
         cff = yaml.safe_load(archive.read("awkward-1.0.0/CITATION.cff"))
-    assert (cff["authors"], cff["license"]) == ([{"family-names": "Öz", "given-names": "Ada"}], "CC-BY-4.0")
+    assert (cff["authors"], cff["license"]) == (
+        [{"family-names": "Öz", "given-names": "Ada"}],
+        "CC-BY-4.0",
+    )
     assert "Give a new --version" in run(*command, "--doi", "10.5281/zenodo.1", fails=True)
 
 
 @pytest.mark.parametrize(
     ("script", "expected"),
-    [("loans_by_language", "Uzbek\tIndo-Iranian"), ("sound_adaptations", "Indo-Iranian\tTurkic\tɔ\ta"), ("basic_vocabulary", "1\t94\t")],
+    [
+        ("loans_by_language", "Uzbek\tIndo-Iranian"),
+        ("sound_adaptations", "Indo-Iranian\tTurkic\tɔ\ta"),
+        ("basic_vocabulary", "1\t94\t"),
+    ],
 )
 def test_example_scripts(survey, script, expected):
     path = Path(__file__).parents[1] / "examples" / f"{script}.py"

@@ -54,11 +54,15 @@ def as_ods(folder):
 
 def as_lingpy(folder):
     head = [["# Wordlist"], ["@author: nobody"], ["DOCULECT", "FAMILY", "CONCEPT", "IPA"]]
-    return write_rows(folder / "list.tsv", [*head, *ROWS[:50].rows(), ["#"], *ROWS[50:].rows()], "\t")
+    return write_rows(
+        folder / "list.tsv", [*head, *ROWS[:50].rows(), ["#"], *ROWS[50:].rows()], "\t"
+    )
 
 
 def as_shuffled(folder):
-    return write_rows(folder / "list.csv", [ROWS.columns, *ROWS.sample(fraction=1, shuffle=True, seed=1).rows()])
+    return write_rows(
+        folder / "list.csv", [ROWS.columns, *ROWS.sample(fraction=1, shuffle=True, seed=1).rows()]
+    )
 
 
 def wide_rows():
@@ -82,9 +86,14 @@ def as_cldf(folder):
     dataset.add_component("ParameterTable")
     dataset.rename_column("FormTable", "Form", "Wort")
     dataset.write(
-        LanguageTable=[{"ID": v, "Family": f} for v, f in ROWS.select("variety", "family").unique().rows()],
+        LanguageTable=[
+            {"ID": v, "Family": f} for v, f in ROWS.select("variety", "family").unique().rows()
+        ],
         ParameterTable=[{"ID": value, "Name": name} for name, value in ids.items()],
-        FormTable=[{"ID": f"{v}-{ids[c]}-1", "Language_ID": v, "Parameter_ID": ids[c], "Wort": f} for v, _, c, f in ROWS.rows()],
+        FormTable=[
+            {"ID": f"{v}-{ids[c]}-1", "Language_ID": v, "Parameter_ID": ids[c], "Wort": f}
+            for v, _, c, f in ROWS.rows()
+        ],
         zipped=["FormTable"],
     )
     return folder
@@ -92,10 +101,14 @@ def as_cldf(folder):
 
 @pytest.fixture(scope="module")
 def reference(tmp_path_factory, built):
-    return built(write_rows(tmp_path_factory.mktemp("source") / "list.csv", [ROWS.columns, *ROWS.rows()]))
+    return built(
+        write_rows(tmp_path_factory.mktemp("source") / "list.csv", [ROWS.columns, *ROWS.rows()])
+    )
 
 
-@pytest.mark.parametrize("save", [as_xlsx, as_ods, as_lingpy, as_shuffled, as_wide, as_transposed, as_cldf])
+@pytest.mark.parametrize(
+    "save", [as_xlsx, as_ods, as_lingpy, as_shuffled, as_wide, as_transposed, as_cldf]
+)
 def test_every_shape_gives_identical_tables(reference, built, tmp_path, save):
     assert_same_tables(built(save(tmp_path)), reference, DESCRIPTIONS)
 
@@ -117,7 +130,12 @@ def test_our_own_cldf_gives_the_same_results(example, survey, built):
         (lambda text: text.replace("\n", "\r"), "utf-8"),
         (lambda text: "Field notes, 2024\n\n" + text.replace("\n", "\n,,,\n"), "utf-8"),
         (lambda text: text.replace(",", " , ").replace("\n", ",,\n"), "utf-8"),
-        (lambda text: text.replace("variety,family,concept,form", "Informant,FAMILY,Gloss,Form (IPA)"), "utf-8"),
+        (
+            lambda text: text.replace(
+                "variety,family,concept,form", "Informant,FAMILY,Gloss,Form (IPA)"
+            ),
+            "utf-8",
+        ),
     ],
 )
 def test_ways_of_saving(small, tmp_path, edit, encoding):
@@ -127,9 +145,15 @@ def test_ways_of_saving(small, tmp_path, edit, encoding):
 
 
 def test_options_name_columns_encoding_and_families(tmp_path):
-    rows = [("Ort", "Begriff", "Wort", "geliehen"), ("Köln", "Auge", "køz", "x"), ("Bonn", "Auge", "koz", "")]
+    rows = [
+        ("Ort", "Begriff", "Wort", "geliehen"),
+        ("Köln", "Auge", "køz", "x"),
+        ("Bonn", "Auge", "koz", ""),
+    ]
     path = write_rows(tmp_path / "list.csv", rows, encoding="cp1252")
-    families = write_rows(tmp_path / "families.csv", [("Köln", "A"), ("bonn", "B"), ("Ulm", "B")], encoding="cp1252")
+    families = write_rows(
+        tmp_path / "families.csv", [("Köln", "A"), ("bonn", "B"), ("Ulm", "B")], encoding="cp1252"
+    )
     columns = {"variety": "Ort", "concept": "Begriff", "form": "Wort", "loan": "geliehen"}
     wordlist = read(path, columns=columns, encoding="cp1252", families=families)
     assert wordlist["varieties"].select("name", "family").rows() == [("Bonn", "B"), ("Köln", "A")]
@@ -144,14 +168,23 @@ def test_a_wide_table_says_which_way_it_runs(tmp_path):
 
 
 def test_two_languages_at_one_site(tmp_path):
-    rows = [("site", "language", "gloss", "ipa"), ("Osh", "Uzbek", "x", "ta"), ("Osh", "Kyrgyz", "x", "tu")]
-    assert read(write_rows(tmp_path / "list.csv", rows))["varieties"]["name"].to_list() == ["Kyrgyz (Osh)", "Uzbek (Osh)"]
+    rows = [
+        ("site", "language", "gloss", "ipa"),
+        ("Osh", "Uzbek", "x", "ta"),
+        ("Osh", "Kyrgyz", "x", "tu"),
+    ]
+    assert read(write_rows(tmp_path / "list.csv", rows))["varieties"]["name"].to_list() == [
+        "Kyrgyz (Osh)",
+        "Uzbek (Osh)",
+    ]
 
 
 def test_a_dataset_cannot_name_files_outside_itself(tmp_path):
     folder = as_cldf(tmp_path)
     metadata = folder / "Wordlist-metadata.json"
-    metadata.write_text(json.dumps(json.loads(metadata.read_text()) | {"dc:source": "../notes.txt"}))
+    metadata.write_text(
+        json.dumps(json.loads(metadata.read_text()) | {"dc:source": "../notes.txt"})
+    )
     assert "outside the dataset's folder" in run("check", folder, fails=True)
 
 
@@ -161,7 +194,11 @@ def test_a_broken_bibliography_is_named(tmp_path):
 
 
 def test_a_bare_forms_file(tmp_path):
-    rows = [("ID", "Language_ID", "Parameter_ID", "Form", "Segments"), ("a", "A", "x", "cha", "tʃ a"), ("b", "B", "x", "ʧu", "")]
+    rows = [
+        ("ID", "Language_ID", "Parameter_ID", "Form", "Segments"),
+        ("a", "A", "x", "cha", "tʃ a"),
+        ("b", "B", "x", "ʧu", ""),
+    ]
     path = write_rows(tmp_path / "forms.csv", rows)
     assert read(path)["forms"].select("id", "segments").rows() == [("a", "tʃ a"), ("b", "tʃ u")]
     with zipfile.ZipFile(tmp_path / "forms.csv.zip", "w") as archive:

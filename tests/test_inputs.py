@@ -21,17 +21,27 @@ def new_forms(wordlist):
 
 
 def test_lookalikes_are_one_word(with_rows, tmp_path):
-    spellings = {"g": ("gata", "ɡata"), "nasal": ("p\u00e3", "pa\u0303"), "marks": ("/kol/", "[kol]")}
+    spellings = {
+        "g": ("gata", "ɡata"),
+        "nasal": ("p\u00e3", "pa\u0303"),
+        "marks": ("/kol/", "[kol]"),
+    }
     rows = [
         (variety, "Turkic", concept, form)
         for concept, forms in spellings.items()
         for variety, form in zip(("Kazakh", "Uzbek"), forms, strict=True)
     ]
     words = loanscope.build(with_rows(*rows), tmp_path / "out")["words"]
-    assert words.filter(pl.col("concept_id").is_in(spellings))["form"].to_list() == ["gata", "kol", "pã"]
+    assert words.filter(pl.col("concept_id").is_in(spellings))["form"].to_list() == [
+        "gata",
+        "kol",
+        "pã",
+    ]
 
 
-@pytest.mark.parametrize("cell", ["kol, el (arm)", "kol / el (arm)", "kol/el [arm]", "/kol/; /el/ (arm)"])
+@pytest.mark.parametrize(
+    "cell", ["kol, el (arm)", "kol / el (arm)", "kol/el [arm]", "/kol/; /el/ (arm)"]
+)
 def test_variants_and_glosses(with_rows, cell):
     wordlist = read(with_rows(("Uzbek", "Turkic", "new", cell)))
     assert new_forms(wordlist) == [(cell, "el", "e l", "arm"), (cell, "kol", "k o l", None)]
@@ -46,7 +56,9 @@ def test_missing_and_unusable_forms(with_rows, cell):
 
 def test_words_that_programs_take_for_something_else(with_rows, tmp_path):
     entries = [("true", "nan"), ("1-10", "NA"), ("null", "null"), ("<b>dog</b>", "=ka")]
-    result = loanscope.build(with_rows(*(("Uzbek", "Turkic", *e) for e in entries)), tmp_path / "out")
+    result = loanscope.build(
+        with_rows(*(("Uzbek", "Turkic", *e) for e in entries)), tmp_path / "out"
+    )
     stored = result.sql("SELECT name, form FROM forms JOIN concepts ON concepts.id = concept_id")
     assert set(entries) <= set(stored.rows())
     assert_valid(result.folder / "cldf")
@@ -56,16 +68,26 @@ def test_unknown_symbols_are_kept_and_counted(with_rows):
     path = with_rows(("Uzbek", "Turkic", "new", "ǯa"), ("Tajik", "Iranian", "new", "ǯan"))
     assert [row[2] for row in new_forms(read(path))] == ["ǯ a n", "ǯ a"]
     report = run("check", path)
-    assert "ǯ LATIN SMALL LETTER EZH WITH CARON ×2: list.csv, row 23 (ǯan); list.csv, row 22" in report
+    assert (
+        "ǯ LATIN SMALL LETTER EZH WITH CARON ×2: list.csv, row 23 (ǯan); list.csv, row 22" in report
+    )
     assert "4 varieties, 6 concepts, 22 forms" in report
     assert "Iranian (2), Turkic (2)" in report
 
 
 def test_faulty_rows_are_reported_by_row(with_rows):
-    rows = [("Uzbek", "Turkic", "new", "\u0303ka"), ("Uzbek", "Turkic", "", "bir"), ("Uzbek", "Turkic", "arm", "kol", "el")]
+    rows = [
+        ("Uzbek", "Turkic", "new", "\u0303ka"),
+        ("Uzbek", "Turkic", "", "bir"),
+        ("Uzbek", "Turkic", "arm", "kol", "el"),
+    ]
     wordlist = read(with_rows(*rows))
     assert new_forms(wordlist)[0][2] == "k a"
-    for expected in ("row 22 | \u0303ka | the mark", "row 23 | bir | the form has no concept", "row 24 | Uzbek | Turkic | arm | kol | el"):
+    for expected in (
+        "row 22 | \u0303ka | the mark",
+        "row 23 | bir | the form has no concept",
+        "row 24 | Uzbek | Turkic | arm | kol | el",
+    ):
         assert expected in messages(wordlist)
 
 
@@ -84,9 +106,16 @@ def test_a_repeated_row_changes_no_distance(small, with_rows, built):
 
 
 def test_repeated_ids_and_headers(tmp_path):
-    rows = [("ID", "variety", "concept", "form", "form"), ("1", "A", "x", "ta", "tu"), ("1", "B", "x", "ka", "")]
+    rows = [
+        ("ID", "variety", "concept", "form", "form"),
+        ("1", "A", "x", "ta", "tu"),
+        ("1", "B", "x", "ka", ""),
+    ]
     wordlist = read(write_rows(tmp_path / "long.csv", rows))
-    assert wordlist["forms"].select("id", "form", "extra:form").rows() == [("1", "ta", "tu"), ("1-2", "ka", None)]
+    assert wordlist["forms"].select("id", "form", "extra:form").rows() == [
+        ("1", "ta", "tu"),
+        ("1-2", "ka", None),
+    ]
     assert "used twice" in messages(wordlist) and "two columns" in messages(wordlist)
     rows = [("variety", "you", "you"), ("A", "sen", "siz"), ("B", "tu", "ʃumo")]
     wordlist = read(write_rows(tmp_path / "wide.csv", rows))
@@ -122,7 +151,12 @@ def test_other_notations_are_refused(tmp_path, forms, option):
 
 def test_xsampa_and_profiles(tmp_path):
     (path := tmp_path / "list.txt").write_text('\thand\teye\nA\t"qol\tk2z\nB\t"dast\t"tSaSm\n')
-    assert set(read(path, xsampa=True)["forms"]["segments"]) == {"q o l", "k ø z", "d a s t", "ʧ a ʃ m"}
+    assert set(read(path, xsampa=True)["forms"]["segments"]) == {
+        "q o l",
+        "k ø z",
+        "d a s t",
+        "ʧ a ʃ m",
+    }
     path.write_text("\thand\teye\nA\tҚол\tкөз\nB\tқол қол\tкөзь\n")
     sounds = {"Grapheme": "IPA", "қ": "q", "о": "o", "л": "l", "к": "k", "ө": "ø", "з": "z"}
     wordlist = read(path, profile=write_rows(tmp_path / "profile.tsv", sounds.items(), "\t"))
@@ -132,9 +166,16 @@ def test_xsampa_and_profiles(tmp_path):
 
 def test_bad_attributes_are_left_empty(tmp_path):
     header = ("variety", "concept", "form", "lat", "lon", "glottocode", "loan")
-    rows = [header, ("A", "x", "ta", "41,5", "72.8° W", "uzbe1247", "Yes"), ("B", "x", "ka", "141", "?", "uzb", "maybe")]
+    rows = [
+        header,
+        ("A", "x", "ta", "41,5", "72.8° W", "uzbe1247", "Yes"),
+        ("B", "x", "ka", "141", "?", "uzb", "maybe"),
+    ]
     wordlist = read(write_rows(tmp_path / "list.csv", rows, ";"))
-    assert wordlist["varieties"].select("latitude", "longitude", "glottocode").rows() == [(41.5, -72.8, "uzbe1247"), (None,) * 3]
+    assert wordlist["varieties"].select("latitude", "longitude", "glottocode").rows() == [
+        (41.5, -72.8, "uzbe1247"),
+        (None,) * 3,
+    ]
     assert set(wordlist["problems"].filter(kind="skipped")["value"]) == {"141", "?", "uzb", "maybe"}
 
 
@@ -159,8 +200,12 @@ def test_unusable_files_get_one_message(tmp_path, name, content, cause):
 
 
 def test_limits(small, with_rows, tmp_path, monkeypatch):
-    assert "--max-pairs" in run("build", small, "-o", tmp_path / "out", "--max-pairs", 5, fails=True)
-    crowded = read(with_rows(("Uzbek", "Turkic", "new", " / ".join(f"t{'a' * n}" for n in range(1, 103)))))
+    assert "--max-pairs" in run(
+        "build", small, "-o", tmp_path / "out", "--max-pairs", 5, fails=True
+    )
+    crowded = read(
+        with_rows(("Uzbek", "Turkic", "new", " / ".join(f"t{'a' * n}" for n in range(1, 103))))
+    )
     assert not new_forms(crowded) and "over 100 forms" in messages(crowded)
     monkeypatch.setattr(clean, "MAX_VARIETIES", 3)
     assert "the limit is 3" in run("check", small, fails=True)
@@ -181,11 +226,15 @@ def test_the_smallest_wordlists_build(tmp_path, rows):
     assert_valid(tmp_path / "out" / "cldf")
 
 
-CELLS = st.sampled_from(["variety", "concept", "form", "ID", "family", "", "ta", "#", '"', "a,b", "?"])
+CELLS = st.sampled_from(
+    ["variety", "concept", "form", "ID", "family", "", "ta", "#", '"', "a,b", "?"]
+)
 
 
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.lists(CELLS | st.text(max_size=4), max_size=5), max_size=6), st.sampled_from(",;\t"))
+@given(
+    st.lists(st.lists(CELLS | st.text(max_size=4), max_size=5), max_size=6), st.sampled_from(",;\t")
+)
 def test_any_table_is_read_or_refused(tmp_path, rows, delimiter):
     (path := tmp_path / "any.csv").write_text("\n".join(map(delimiter.join, rows)))
     try:

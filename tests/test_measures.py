@@ -64,7 +64,9 @@ def test_edit_kernel_against_plain_recursion(a, b, seed):
         options = []
         for p, q in moves:
             cost, columns = cheapest_then_longest(i - p, j - q)
-            options.append((cost + costs[x[i - 1] if p else -1, y[j - 1] if q else -1], columns - 1))
+            options.append(
+                (cost + costs[x[i - 1] if p else -1, y[j - 1] if q else -1], columns - 1)
+            )
         return min(options, default=(0, 0))
 
     cost, columns = cheapest_then_longest(len(x), len(y))
@@ -92,7 +94,10 @@ def test_a_word_is_at_no_distance_from_itself_alone(measure):
 
 
 def test_vc_never_aligns_a_vowel_with_a_consonant():
-    assert [loanscope.distances(["ta"], ["tk"], m)[0] for m in ("levenshtein", "vc")] == [1 / 2, 2 / 3]
+    assert [loanscope.distances(["ta"], ["tk"], m)[0] for m in ("levenshtein", "vc")] == [
+        1 / 2,
+        2 / 3,
+    ]
 
 
 def test_distances_takes_series_and_missing_words():
@@ -128,7 +133,9 @@ def test_shipped_acoustic_costs_come_from_the_recordings(data, tmp_path):
     pytest.importorskip("parselmouth")
     data("ipa-recordings")
     run("acoustics", "-o", tmp_path / "costs.tsv")
-    fresh, shipped = (pl.read_csv(p, separator="\t") for p in (tmp_path / "costs.tsv", acoustic.SHIPPED))
+    fresh, shipped = (
+        pl.read_csv(p, separator="\t") for p in (tmp_path / "costs.tsv", acoustic.SHIPPED)
+    )
     assert_frame_equal(fresh, shipped, abs_tol=0.002)
 
 

@@ -41,7 +41,12 @@ def test_a_dataset_keeps_what_is_its_own(data, built):
 def test_an_option_chooses_the_label_column(data):
     assert read(data("sabor/cldf"))["forms"]["loan"].sum() == 1660
     ancient = read(data("sabor/cldf"), columns={"loan": "Age_Score", "donor": ""})["forms"]
-    assert ancient["loan"].sum() == (pl.read_csv(data("sabor/cldf/forms.csv"), infer_schema_length=None)["Age_Score"] > 0.5).sum()
+    assert (
+        ancient["loan"].sum()
+        == (
+            pl.read_csv(data("sabor/cldf/forms.csv"), infer_schema_length=None)["Age_Score"] > 0.5
+        ).sum()
+    )
 
 
 def test_nederlands_in_three_notations(data):
@@ -61,6 +66,8 @@ def test_pennsylvania_agrees_with_l04(data, built):
     ids = dict(result["varieties"].select("name", "id").rows())
     for measure in ("vc", "levenshtein"):
         rows = result["variety_neighbours"].filter(measure=measure)
-        ours = {(a, b): d for a, b, d in rows.select("variety_id", "neighbour_id", "distance").rows()}
+        ours = {
+            (a, b): d for a, b, d in rows.select("variety_id", "neighbour_id", "distance").rows()
+        }
         ordered = [ours[ids[a], ids[b]] for i, a in enumerate(names) for b in names[:i]]
         assert np.corrcoef(ordered, theirs)[0, 1] >= 0.95

@@ -42,7 +42,13 @@ def test_spellings_of_one_word(spellings, expected):
 
 @pytest.mark.parametrize(
     ("written", "expected"),
-    [("š/ʃ a", "ʃ a"), ("+ k u", "k u"), ("k u+ m i", "k u + m i"), ("m  a", "m a"), ("tʃ a", "tʃ a")],
+    [
+        ("š/ʃ a", "ʃ a"),
+        ("+ k u", "k u"),
+        ("k u+ m i", "k u + m i"),
+        ("m  a", "m a"),
+        ("tʃ a", "tʃ a"),
+    ],
 )
 def test_given_segments(written, expected):
     assert " ".join(read_segments(written)) == expected
@@ -59,7 +65,13 @@ def test_xsampa():
 
 
 def test_base_and_plain():
-    assert [base(sound) for sound in ("ʧʰ", "ãː", "tt", "ⁿd", "³⁵³")] == ["tʃ", "a", "t", "d", "³⁵³"]
+    assert [base(sound) for sound in ("ʧʰ", "ãː", "tt", "ⁿd", "³⁵³")] == [
+        "tʃ",
+        "a",
+        "t",
+        "d",
+        "³⁵³",
+    ]
     assert plain("ˈʃɔːkʰŋ") == "shokng"
 
 

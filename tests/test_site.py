@@ -25,28 +25,46 @@ def browse(result, prefix="/"):
     datasette = make_datasette(result.folder, base_url=prefix)
 
     def get(address, method="GET"):
-        return asyncio.run(datasette.client.request(method, address, avoid_path_rewrites=True, follow_redirects=True))
+        return asyncio.run(
+            datasette.client.request(
+                method, address, avoid_path_rewrites=True, follow_redirects=True
+            )
+        )
 
     return get
 
 
 def links(page):
-    return [html.unescape(link) for link in re.findall(r'(?:href|src|action|data-source)="([^"]*)"', page)]
+    return [
+        html.unescape(link)
+        for link in re.findall(r'(?:href|src|action|data-source)="([^"]*)"', page)
+    ]
 
 
 @pytest.fixture(scope="module")
 def marked_up(tmp_path_factory, built):
     rows = example_rows()
-    rows = rows.with_columns((MARKUP + pl.col(column)).alias(column) for column in ("variety", "family", "concept", "donor"))
-    rows = rows.with_columns(form=rows["form"].str.replace("a", "<i>a"), note=rows["variety"] + "\x01")
-    return built(write_rows(tmp_path_factory.mktemp("source") / "<i>.csv", [rows.columns, *rows.rows()]))
+    rows = rows.with_columns(
+        (MARKUP + pl.col(column)).alias(column)
+        for column in ("variety", "family", "concept", "donor")
+    )
+    rows = rows.with_columns(
+        form=rows["form"].str.replace("a", "<i>a"), note=rows["variety"] + "\x01"
+    )
+    return built(
+        write_rows(tmp_path_factory.mktemp("source") / "<i>.csv", [rows.columns, *rows.rows()])
+    )
 
 
-@pytest.mark.parametrize("rows", [SMALL, [(row[0], *row[2:]) for row in SMALL], SMALL[:2], SMALL[:2] + SMALL[11:12]])
+@pytest.mark.parametrize(
+    "rows", [SMALL, [(row[0], *row[2:]) for row in SMALL], SMALL[:2], SMALL[:2] + SMALL[11:12]]
+)
 def test_every_page_works_for_any_dataset(built, tmp_path, rows):
     result = built(write_rows(tmp_path / "list.csv", rows))
     get = browse(result)
-    assert {address: get(address).status_code for address in addresses(result)} == dict.fromkeys(addresses(result), 200)
+    assert {address: get(address).status_code for address in addresses(result)} == dict.fromkeys(
+        addresses(result), 200
+    )
 
 
 def test_markup_stays_text_and_links_stay_under_a_prefix(marked_up):
@@ -58,7 +76,9 @@ def test_markup_stays_text_and_links_stay_under_a_prefix(marked_up):
             continue
         assert not re.search("<i[ >]", page.text), address
         if not address.startswith("/loanscope"):
-            assert all(link.startswith(("/under/here/", "data:")) for link in links(page.text)), address
+            assert all(link.startswith(("/under/here/", "data:")) for link in links(page.text)), (
+                address
+            )
             for link in links(page.text):
                 if ".svg" in link:
                     drawn = ElementTree.fromstring(get(link).text)
@@ -113,7 +133,9 @@ def test_visitors_can_change_nothing_and_are_cut_off(example, tmp_path):
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n",
     ]
     assert [query(get, sql).status_code for sql in refused] == [400] * len(refused)
-    assert query(get, "SELECT COUNT(*), distance(hex(zeroblob(9000)), 'a') FROM forms").json()["rows"] == [[800, None]]
+    assert query(get, "SELECT COUNT(*), distance(hex(zeroblob(9000)), 'a') FROM forms").json()[
+        "rows"
+    ] == [[800, None]]
     assert "at most 300 characters" in get("/compare?b=a&a=" + "ta" * 5000).text
     for address in ("/concept/none", "/variety/none", "/pair/1/99999", "/figure/mds.svg"):
         assert get(address).status_code == 404
@@ -139,7 +161,9 @@ def test_serve_builds_when_needed_and_follows_a_rebuild(small, tmp_path):
 
 def test_a_port_in_use(example):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "--port" in run("serve", example.folder, "--port", taken.getsockname()[1], fails=True)
+        assert "--port" in run(
+            "serve", example.folder, "--port", taken.getsockname()[1], fails=True
+        )
 
 
 def test_plain_datasette_as_documented(example, tmp_path):

@@ -21,7 +21,9 @@ def test_both_databases_agree(example, name):
 
 
 def test_every_table_and_column_is_described(example):
-    described = json.loads((example.folder / "metadata.json").read_text())["databases"]["loanscope"]["tables"]
+    described = json.loads((example.folder / "metadata.json").read_text())["databases"][
+        "loanscope"
+    ]["tables"]
     assert set(described) == set(example.tables)
     for name, table in described.items():
         assert table["description"] and all(table["columns"].values())
@@ -37,7 +39,10 @@ def test_every_table_and_column_is_described(example):
     ],
 )
 def test_constraints_hold(example, statement):
-    with duckdb.connect(example.folder / "loanscope.duckdb") as connection, pytest.raises(duckdb.ConstraintException):
+    with (
+        duckdb.connect(example.folder / "loanscope.duckdb") as connection,
+        pytest.raises(duckdb.ConstraintException),
+    ):
         connection.execute(statement)
 
 

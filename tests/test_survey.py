@@ -11,7 +11,13 @@ VC = {"measure": "vc", "concept_set": "all", "level": "variety"}
 
 def test_the_dataset(survey):
     assert_valid(survey.folder / "cldf")
-    counts = {"varieties": 88, "concepts": 185, "forms": 15_904, "borrowings": 1_249, "cognate_sets": 900}
+    counts = {
+        "varieties": 88,
+        "concepts": 185,
+        "forms": 15_904,
+        "borrowings": 1_249,
+        "cognate_sets": 900,
+    }
     assert {name: len(survey[name]) for name in counts} == counts
     varieties = survey["varieties"]
     assert varieties["site"].n_unique() == 26
@@ -22,7 +28,9 @@ def test_the_dataset(survey):
 
 def test_concepts(survey):
     concepts = {row["name"]: row for row in survey["concepts"].iter_rows(named=True)}
-    ids = [concepts[name]["concepticon_id"] for name in ("to push", "you (singular)", "you (plural)")]
+    ids = [
+        concepts[name]["concepticon_id"] for name in ("to push", "you (singular)", "you (plural)")
+    ]
     assert ids == ["1452", "1215", "1213"]
     assert [concepts[name]["swadesh100"] for name in ("hair", "meat", "butterfly")] == [1, 1, 0]
 
@@ -43,7 +51,9 @@ def test_agrees_with_lexibank(survey, built, data):
     both = ours.join(theirs, on=["variety", "concepticon_id"])
     assert len(both) == len(theirs)
     # It also misses the one form that the document holds as a hyperlink.
-    assert ours.join(theirs, on=["variety", "concepticon_id"], how="anti")["value"].to_list() == ["kəʧək"]
+    assert ours.join(theirs, on=["variety", "concepticon_id"], how="anti")["value"].to_list() == [
+        "kəʧək"
+    ]
     assert both["value"].equals(both["value_right"])
     sets = both.select("cognate_set", "cognate_set_right").unique()
     # Its four letters ʃ stay apart from the set S.

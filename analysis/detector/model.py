@@ -83,7 +83,6 @@ class Detection:
             "link": logit(self.linked.clip(1 - _SURE, _SURE)),
             "foreign_sounds": self._foreign_sounds(received),
             "other_meaning": self.evidence.other_meaning[0],
-            "concept": self._borrowed_elsewhere(received),
         }
         return {
             name: value * (name not in self.evidence.without) for name, value in features.items()
@@ -121,16 +120,3 @@ class Detection:
             )
             foreign = (foreign + both) / 2
         return np.asarray(((native - foreign) / 4).clip(-3, 3))
-
-    def _borrowed_elsewhere(self, received: Floats) -> Floats:
-        """How often the other families borrowed their word for the concept."""
-        corpus = self.evidence.corpus
-        share = corpus.word_share * self.evidence.may_borrow
-
-        def in_other_families(values: Floats) -> Floats:
-            concept, cell = corpus.word_concept, corpus.word_cell
-            return np.asarray(
-                np.bincount(concept, values)[concept] - np.bincount(cell, values)[cell]
-            )
-
-        return in_other_families(share * received) / (in_other_families(share) + 1)

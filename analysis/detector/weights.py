@@ -23,7 +23,6 @@ UNTRAINED: Weights = {
         "link": 1.0,
         "foreign_sounds": 0.0,
         "other_meaning": 0.0,
-        "concept": 0.0,
     },
 }
 _STIFFNESS = 2.0

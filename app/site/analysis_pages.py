@@ -63,9 +63,8 @@ def changes(visit: Visit) -> dict[str, Any]:
     given = {"method": name, "threshold": threshold, "own": method["threshold"]}
     changed = (
         "FROM pair_predictions AS p {} WHERE p.method = :method AND p.score BETWEEN "
-        "MIN(:threshold, :own) "
-        f"AND MAX(:threshold, :own) AND p.is_loan <> (p.score {passes} :threshold) AND "
-        ":threshold <> :own"
+        f"MIN(:threshold, :own) AND MAX(:threshold, :own) AND p.is_loan <> (p.score {passes} "
+        ":threshold) AND :threshold <> :own"
     )
     nearest = "DESC" if threshold > method["threshold"] else "ASC"
     spelled = "CROSS JOIN loan_pairs AS l ON l.word_a = p.word_a AND l.word_b = p.word_b"
@@ -100,8 +99,7 @@ def classification(visit: Visit) -> dict[str, Any]:
 
     words = rows(
         "SELECT cluster, form, concept_id, name FROM cluster_words JOIN words ON words.id = "
-        "word_id "
-        "JOIN concepts ON concepts.id = concept_id",
+        "word_id JOIN concepts ON concepts.id = concept_id",
         "cluster, rank",
     )
     members = rows("SELECT cluster, unit AS id, name FROM positions", "cluster, name")
@@ -130,9 +128,8 @@ def review(visit: Visit) -> dict[str, Any]:
     # Variants of one etymon would fill the page, so it shows a pair for each concept and verdict.
     query = (
         "SELECT *, COUNT(*) AS alike, MAX(ABS(probability - 0.5) * IIF(reason = 'doubtful', "
-        "-1, 1)) AS urgency "
-        "FROM review GROUP BY reason, concept, IIF(reason = 'doubtful', 0, expert_loan) ORDER "
-        "BY reason, urgency DESC"
+        "-1, 1)) AS urgency FROM review GROUP BY reason, concept, IIF(reason = 'doubtful', 0, "
+        "expert_loan) ORDER BY reason, urgency DESC"
     )
     reasons = {
         reason: list(rows) for reason, rows in groupby(visit.rows(query), lambda row: row["reason"])

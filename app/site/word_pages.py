@@ -84,9 +84,8 @@ def search(visit: Visit) -> dict[str, Any]:
 
     words = visit.rows(
         "SELECT words.*, concepts.name AS concept FROM words JOIN concepts ON concepts.id = "
-        "concept_id "
-        "WHERE (:typed <> '' AND instr(plain, :typed)) OR form = :text ORDER BY length(plain), "
-        "words.id LIMIT :most",
+        "concept_id WHERE (:typed <> '' AND instr(plain, :typed)) OR form = :text ORDER BY "
+        "length(plain), words.id LIMIT :most",
         {"typed": typed, "text": text, "most": _RESULTS},
     )
     return {
@@ -110,8 +109,7 @@ def varieties(visit: Visit) -> dict[str, Any]:
         "SELECT *, (SELECT COUNT(*) FROM forms WHERE variety_id = varieties.id) AS forms FROM "
         "varieties "
         "LEFT JOIN (SELECT variety_id, SUM(share) AS share FROM variety_loans GROUP BY 1) ON "
-        "variety_id = id "
-        "ORDER BY family, name"
+        "variety_id = id ORDER BY family, name"
     )
     return {"varieties": rows, "languages": any(row["language"] != row["name"] for row in rows)}
 
@@ -168,8 +166,7 @@ def pair(visit: Visit) -> dict[str, Any]:
         speakers[row["word_id"]].append(row)
     stored = visit.rows(
         "SELECT *, score AS probability FROM pairs LEFT JOIN (SELECT * FROM pair_predictions "
-        "WHERE method = 'detector') "
-        "USING (word_a, word_b) WHERE word_a = :a AND word_b = :b",
+        "WHERE method = 'detector') USING (word_a, word_b) WHERE word_a = :a AND word_b = :b",
         ids,
     )
     # A large build stores only its closest pairs, and none of two different concepts.

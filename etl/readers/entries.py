@@ -40,7 +40,9 @@ def _attributes(
     entries: pl.DataFrame, what: str, columns: list[str], problems: Problems
 ) -> pl.DataFrame:
     """A row for each variety or concept. Where its rows disagree, the commonest value wins."""
-    filled = pl.any_horizontal(pl.selectors.by_name("form", "value", "segments", require_all=False).is_not_null())
+    filled = pl.any_horizontal(
+        pl.selectors.by_name("form", "value", "segments", require_all=False).is_not_null()
+    )
     entries = entries.drop_nulls(what).filter(filled.any().over(what))
     usual = [pl.col(column).drop_nulls().mode().min() for column in columns]
     table = entries.group_by(what, maintain_order=True).agg(pl.col("location").first(), *usual)

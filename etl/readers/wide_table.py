@@ -27,7 +27,9 @@ def read_wide(grid: Grid, rows_are: str | None, problems: Problems) -> pl.DataFr
     titles = [name_of(title) for title in header.cells[first + 1 :]]
     cells = [row.cells[first + 1 :] for row in rows]
     for j in (j for j, title in enumerate(titles) if key(title) in _REMARKS):
-        problems.add("skipped", grid.place(header.number), titles[j], "the column holds remarks, not forms")
+        problems.add(
+            "skipped", grid.place(header.number), titles[j], "the column holds remarks, not forms"
+        )
         for row in cells:
             row[j] = ""
     if not rows_are:
@@ -95,9 +97,8 @@ def _refuse_long(grid: Grid, header: Row, names: list[str]) -> None:
     ):
         raise InputError(
             f"{grid.place(header.number)}: found no column for the "
-            f"{' or '.join(missing) or 'form'} "
-            f"among {', '.join(header.cells[:12])}. {NAME_COLUMNS}. "
-            "If the table has a cell for each variety and concept, give --rows."
+            f"{' or '.join(missing) or 'form'} among {', '.join(header.cells[:12])}. "
+            f"{NAME_COLUMNS}. If the table has a cell for each variety and concept, give --rows."
         )
 
 
