@@ -7,7 +7,20 @@ from typing import Any
 import xlsxwriter
 
 MAX_ROWS = 1_048_575
-REVIEW_QUERY = "SELECT NULL AS your_label, * FROM review ORDER BY reason, concept, word_a, word_b"
+# The marks of earlier rounds are filled in, so that one sheet always holds them all.
+REVIEW_QUERY = """
+WITH marked AS (
+    SELECT is_loan, form_a, form_b, a.word_id AS one, b.word_id AS other
+    FROM pair_labels JOIN forms AS a ON a.id = form_a JOIN forms AS b ON b.id = form_b
+)
+SELECT NULL AS your_label, * FROM review
+WHERE NOT EXISTS (SELECT 1 FROM marked WHERE one IN (word_a, word_b) AND other IN (word_a, word_b))
+UNION ALL
+SELECT CASE WHEN is_loan = 1 THEN 'yes' ELSE 'no' END, 'marked earlier', concepts.name,
+    a.family, a.form, b.family, b.form, NULL, NULL, form_a, form_b, one, other
+FROM marked JOIN words AS a ON a.id = one JOIN words AS b ON b.id = other
+JOIN concepts ON concepts.id = a.concept_id
+ORDER BY reason, concept, word_a, word_b"""
 Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]
 
 

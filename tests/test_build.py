@@ -59,6 +59,14 @@ def test_the_users_files_and_tables_survive(out):
     assert b"private" not in (out / "loanscope.db").read_bytes()
 
 
+def test_a_users_foreign_key_stops_the_build(out):
+    with duckdb.connect(out / "loanscope.duckdb") as connection:
+        connection.execute("CREATE TABLE notes (form TEXT REFERENCES forms (id))")
+    before = contents(out)
+    assert "notes" in run("build", "example", "-o", out, fails=True)
+    assert contents(out) == before
+
+
 def test_files_of_an_earlier_build_do_not_linger(small, tmp_path):
     loanscope.build("example", tmp_path / "out")
     loanscope.build(small, tmp_path / "out")

@@ -101,6 +101,8 @@ def test_a_marked_review_sheet_labels_the_next_build(example, tmp_path):
     )
     assert changed.select("word_a", "word_b").rows() == [(first["word_a"], first["word_b"])]
     assert result["problems"].filter(kind="skipped")["value"].to_list() == ["edited since"]
+    _, *again = openpyxl.load_workbook(exported(result, tmp_path / "again", "review")).active.values
+    assert [row[1:5] for row in again if row[0]] == [("marked earlier", *rows[0][2:5])]
     assert_valid(result.folder / "cldf")
 
 
