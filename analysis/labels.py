@@ -1,10 +1,12 @@
 """What the experts say of each pair and each form: 1 for a loan, 0 for none, or UNLABELLED."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from loanscope.analysis.corpus import Corpus, numbers
 from loanscope.analysis.lexicon import Bools, Ints
@@ -62,18 +64,32 @@ def _pair_labels(corpus: Corpus, tables: Mapping[str, pl.DataFrame]) -> Ints:
         pairs = members.join(members, on=[column, "concept"])
         return _among(corpus, pairs["word"].to_numpy(), pairs["word_right"].to_numpy())
 
-    sourced = borrowings.drop_nulls("source_form_id")
-    linked = sharing(borrowings, "xenolog_set")
-    linked |= _among(corpus, words(sourced["form_id"]), words(sourced["source_form_id"]))
-    judged = np.full(len(corpus.words), linked.any())
-    if not linked.any():
+    linked = sharing(borrowings, "xenolog_set") | _of_one_source(corpus, borrowings, words)
+    judged = np.zeros(len(corpus.words), bool)
+    judged[words(cognates["form_id"])] = True
+    a, b = corpus.cross.a, corpus.cross.b
+    if linked.any():
+        # Only loans are listed. A word was looked at if it has any verdict, or if none has.
+        judged[corpus.form_word[tables["forms"]["loan"].is_not_null().to_numpy()]] = True
+        known = linked | judged[a] | judged[b] | ~judged.any()
+    else:
         linked = sharing(cognates, "cognate_set")
-        judged[words(cognates["form_id"])] = linked.any()
-    labels = np.where(judged[corpus.cross.a] & judged[corpus.cross.b], linked, UNLABELLED)
+        known = judged[a] & judged[b] & linked.any()
+    labels = np.where(known, linked, UNLABELLED)
     for verdict in (False, True):
         rows = marked.filter(is_loan=verdict)
         labels[_among(corpus, words(rows["form_a"]), words(rows["form_b"]))] = verdict
     return labels.astype(np.int8)
+
+
+def _of_one_source(
+    corpus: Corpus, borrowings: pl.DataFrame, words: Callable[[pl.Series], Ints]
+) -> Bools:
+    """A loan is linked to its source, and so to that source's other loans."""
+    rows = borrowings.drop_nulls("source_form_id")
+    links = np.ones(len(rows)), (words(rows["form_id"]), words(rows["source_form_id"]))
+    _, etymon = connected_components(coo_array(links, shape=(len(corpus.words),) * 2))
+    return np.asarray(etymon[corpus.cross.a] == etymon[corpus.cross.b])
 
 
 def _among(corpus: Corpus, a: Ints, b: Ints) -> Bools:

@@ -84,8 +84,9 @@ def build(
         duckdb.FatalException,
         SqliteError,
     ) as error:
+        cause = str(error).partition("\n")[0]
         raise InputError(
-            f"Could not write to {out}: {error}. Any earlier result there is unchanged."
+            f"Could not write to {out}: {cause}. Any earlier result there is unchanged."
         ) from error
     return Result(out)
 
@@ -105,7 +106,7 @@ def _analyse(
     from loanscope.planning import make_plan
 
     progress("Loading DuckDB")
-    tables = core_tables(cldf, settings.group_by, settings.subset)
+    tables = core_tables(cldf, settings.group_by)
     corpus, labels, plan = make_plan(tables, settings)
     about = dict(tables["about"].iter_rows()) | _facts(corpus, settings)
     database.add(

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import logging
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -25,10 +26,11 @@ _EPOCH = (1980, 1, 1, 0, 0, 0)
 
 
 def source_creators(result: Result) -> tuple[str, ...]:
+    """None, unless each is one name: a run of names cannot be split safely."""
     named = json.loads((result.folder / "cldf" / METADATA).read_text("utf-8")).get("dc:creator")
-    return tuple(
-        name for name in (named if isinstance(named, list) else [named]) if isinstance(name, str)
-    )
+    names = tuple(named if isinstance(named, list) else [named])
+    single = (isinstance(name, str) and not re.search(r",.*,|[;&]| and ", name) for name in names)
+    return names if all(single) else ()
 
 
 def release(result: Result, record: Record, measure: str, out: Path | None = None) -> Path:
@@ -41,6 +43,10 @@ def release(result: Result, record: Record, measure: str, out: Path | None = Non
                 shutil.copyfile(result.folder / file, root / file)
         _add_classification(result, measure, root / "cldf")
         dataset = pycldf.Dataset.from_metadata(root / "cldf" / METADATA)
+        # The source's DOI and address identify the source, and not this dataset.
+        earlier = [dataset.properties.pop(key, None) for key in ("dc:identifier", "dcat:accessURL")]
+        if any(earlier):
+            dataset.properties["dc:references"] = list(dict.fromkeys(filter(None, earlier)))
         dataset.properties.update(record.cldf_properties())
         dataset.write_metadata(root / "cldf" / METADATA)
         _validate(dataset)

@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from loanscope.etl.options import ReadOptions
+from loanscope.cldf.errors import InputError
+from loanscope.etl.options import ReadOptions, existing, listed
 
 MAX_PAIRS = 50_000_000
 STORED_PAIRS = 250_000
@@ -21,7 +22,6 @@ class Settings(ReadOptions):
     donor: str | None = None
     train: bool = False
     group_by: str = "family"
-    subset: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
     concepts: Sequence[Path] = ()
     clusters: int | None = None
     acoustic_costs: Path | None = None
@@ -29,11 +29,18 @@ class Settings(ReadOptions):
     max_pairs: int = MAX_PAIRS
 
     def __post_init__(self) -> None:
-        for name in ("families", "profile", "labels", "acoustic_costs"):
-            if getattr(self, name) is not None:
-                object.__setattr__(self, name, Path(getattr(self, name)))
-        lists = [self.concepts] if isinstance(self.concepts, str | Path) else self.concepts
-        object.__setattr__(self, "concepts", tuple(map(Path, lists)))
+        super().__post_init__()
+        for name in ("clusters", "stored_pairs", "max_pairs"):
+            if getattr(self, name) is not None and getattr(self, name) < 1:
+                raise InputError(f"{name} must be at least 1.")
+        self._settle(
+            concepts=tuple(map(existing, listed(self.concepts))),
+            acoustic_costs=self.acoustic_costs and existing(self.acoustic_costs),
+        )
+
+    @property
+    def kept_columns(self) -> tuple[str, ...]:
+        return (*super().kept_columns, self.group_by)
 
     def record(self) -> dict[str, Any]:
         """As stored with a result. Files are known by name and content, not by folder."""

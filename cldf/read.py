@@ -1,7 +1,7 @@
 """Reading CLDF: finding the tables of anybody's Wordlist, and loading one that we wrote."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,9 @@ class TableFile:
     nulls: dict[str, list[str]] = field(default_factory=dict)
     encoding: str | None = None
     delimiter: str | None = None
+    skipped_rows: int = 0
+    comment: str | None = None
+    header: tuple[str, ...] = ()  # for a file that has none of its own
 
 
 @dataclass(frozen=True)
@@ -94,16 +97,25 @@ def _table_file(table: Table, found: Any, metadata: Path, default_dialect: Any) 
     if not path.is_file():
         raise InputError(f"{metadata} lists the table {found.url}, but that file is missing.")
     by_term = {TERMS + column.term: column.name for column in table.columns if column.term}
-    columns = found.tableSchema.columns
-    terms = {c.header: str(c.propertyUrl).replace("https:", "http:") for c in columns}
-    dialect = found.dialect or default_dialect
-    return TableFile(
+    # A file's header may give a column's title in place of its name.
+    real = [column for column in found.tableSchema.columns if not column.virtual]
+    columns = {title: c for c in real for title in (c.header, str(c.titles or c.header))}
+    terms = {title: str(c.propertyUrl).replace("https:", "http:") for title, c in columns.items()}
+    described = TableFile(
         path,
-        {header: by_term[term] for header, term in terms.items() if term in by_term},
-        {column.header: column.separator for column in columns if column.separator},
-        {column.header: column.null for column in columns if any(column.null or ())},
-        dialect and dialect.encoding,
-        dialect and (dialect.delimiter if dialect.delimiter != "," else None),
+        {title: by_term[term] for title, term in terms.items() if term in by_term},
+        {title: column.separator for title, column in columns.items() if column.separator},
+        {title: column.null for title, column in columns.items() if any(column.null or ())},
+    )
+    if not (dialect := found.dialect or default_dialect):
+        return described
+    return replace(
+        described,
+        encoding=dialect.encoding,
+        delimiter=dialect.delimiter if dialect.delimiter != "," else None,
+        skipped_rows=dialect.skipRows,
+        comment=dialect.commentPrefix,
+        header=() if dialect.header else tuple(column.header for column in real),
     )
 
 

@@ -16,9 +16,12 @@ from loanscope.sounds.segments import (
 )
 from loanscope.sounds.xsampa import to_ipa
 
-_MISSING = re.compile(r"[-–—?_.,;…/\s]*|#?n/a", re.IGNORECASE)
-_SEPARATOR = re.compile(r"\s[/~]\s|[,;\n](?![^(\[]*[)\]])")
-_BARE_SLASH = re.compile(r"(?<=[^/_<])/(?=[^/])(?![^(]*\))")
+_MISSING = re.compile(
+    r"[-–—?_.,;…/\s]*|#?n/a|no (data|entry|form|word)|not (elicited|known|recorded)", re.IGNORECASE
+)
+_SEPARATOR = re.compile(r"(?:\s[/~]\s|\sor\s|[,;\n]|(?:^|\s)\d[.)]\s)(?![^(\[]*[)\]])")
+_QUOTED = re.compile(r"""\s(?:‘([^’]*)’|“([^”]*)”|"([^"]*)"|'([^']*)')(?=$|\s*[,;/])""")
+_BARE_SLASH = re.compile(r"(?<=[^/_<])/(?=[^/\d⁰¹²³⁴⁵˥˦˧˨˩])(?![^(]*\))")
 _GLOSS = re.compile(r"(?:^|\s)\(([^()]*)\)(?=\s|$)|\(([^()]{3,})\)$|\s\[([^\[\]]*)\]$")
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
 
@@ -43,6 +46,8 @@ class CellReader:
         if segments and not _MISSING.fullmatch(segments):
             sounds = read_segments(to_ipa(segments) if self._xsampa else segments)
             return [_checked(tidy(text), sounds, None, [])]
+        if not self._xsampa:  # where quotation marks are sounds
+            text = _QUOTED.sub(lambda gloss: f" ({''.join(gloss.groups(''))})", text)
         return [self._variant(part) for part in split_variants(text)]
 
     def _variant(self, text: str) -> Variant:

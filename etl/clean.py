@@ -11,9 +11,10 @@ from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl import values
 from loanscope.etl.concepticon import with_swadesh
 from loanscope.etl.identifiers import unique_ids
-from loanscope.etl.labels import clean_labels
+from loanscope.etl.labels import clean_labels, read_verdicts
 from loanscope.etl.options import ReadOptions
 from loanscope.etl.transcribe import transcribe
+from loanscope.etl.varieties import choose_varieties, clean_varieties
 
 MAX_VARIETIES = 5_000
 MAX_FORMS_PER_CELL = 100
@@ -25,19 +26,27 @@ def clean(raw: Wordlist, options: ReadOptions, problems: Problems) -> Wordlist:
     tables = {name: _as_text(name, raw.tables.get(name)) for name in WORDLIST}
     cells = _usable_cells(tables["forms"], problems)
     varieties, cells = _link(tables["varieties"], cells, "variety", problems)
+    varieties = varieties.with_columns(map(values.given, ("family", "language", "site")))
+    varieties = varieties.with_columns(language=pl.coalesce("language", "name"))
+    if options.subset:
+        varieties = choose_varieties(varieties, options.subset)
+        cells = cells.filter(pl.col("variety_id").is_in(varieties["id"].implode()))
+        for name in ("cognates", "borrowings"):
+            tables[name] = tables[name].filter(pl.col("form_id").is_in(cells["id"].implode()))
+        tables["problems"] = tables["problems"].clear()  # they quote the other varieties too
     concepts, cells = _link(tables["concepts"], cells, "concept", problems)
     if len(varieties) > MAX_VARIETIES:
         raise InputError(
             f"The wordlist has {len(varieties):,} varieties, and the limit is {MAX_VARIETIES:,}. "
             "If the wrong column was taken for the variety, name it: --column variety=HEADER."
         )
-    forms = transcribe(values.booleans(cells, "loan", problems), options, problems)
+    forms = transcribe(read_verdicts(cells, varieties, problems), options, problems)
     forms = _identify(_without_repeats(forms, problems), problems)
     if forms.is_empty():
         raise InputError(_nothing_left(problems))
     forms = _with_known_sources(forms, raw.bibtex, problems)
     cleaned = clean_labels(forms, tables, problems)
-    cleaned["varieties"] = _clean_varieties(varieties, problems)
+    cleaned["varieties"] = clean_varieties(varieties, problems)
     cleaned["concepts"] = _clean_concepts(concepts, problems)
     # A dataset of our own brings its record along, and the same faults are found again.
     earlier = tables["problems"].select("location", "value", "message", "kind")
@@ -141,24 +150,6 @@ def _with_known_sources(forms: pl.DataFrame, bibtex: str, problems: Problems) ->
         comment=pl.when(moved).then(comment).otherwise("comment"),
         source=pl.when(~moved).then("source"),
     )
-
-
-def _clean_varieties(varieties: pl.DataFrame, problems: Problems) -> pl.DataFrame:
-    varieties = values.degrees(varieties, "latitude", 90, problems)
-    varieties = values.degrees(varieties, "longitude", 180, problems)
-    varieties = values.matching(varieties, "glottocode", r"[a-z0-9]{4}[1-9]\d{3}", "one", problems)
-    # "turkic" beside "Turkic" would make every inherited word a loan between the two.
-    for column in ("family", "language"):
-        key = pl.col(column).str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[-.\s]", "")
-        usual = pl.col(column).mode().min().over(key)
-        read = pl.format("read as {}", usual)
-        respelled = varieties.with_columns(read=read).filter(pl.col(column) != usual)
-        problems.add_rows("corrected", respelled, column, pl.col("read"))
-        varieties = varieties.with_columns(usual)
-    if varieties["family"].drop_nulls().n_unique() > 1:
-        message = "the variety has no family, so it is classified but not searched for loans"
-        problems.add_rows("doubtful", varieties.filter(pl.col("family").is_null()), "name", message)
-    return varieties.with_columns(language=pl.coalesce("language", "name"))
 
 
 def _clean_concepts(concepts: pl.DataFrame, problems: Problems) -> pl.DataFrame:

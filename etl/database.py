@@ -35,8 +35,8 @@ class Databases(ExitStack):
 
     def __enter__(self) -> Self:
         with ExitStack() as opened:
-            config = {"autoinstall_known_extensions": "false"}
-            self._duckdb = opened.enter_context(duckdb.connect(self._path, config=config))
+            self._duckdb = opened.enter_context(duckdb.connect(self._path))
+            self._duckdb.execute("SET autoinstall_known_extensions = false")
             self._replace_schema()
             copy = opened.enter_context(sqlite.connect(str(self._copy_path), autocommit=True))
             self._copy = opened.enter_context(copy.cursor())

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Sequence
 
-VALID = r"^[a-zA-Z0-9_\-]+$"
 _valid = re.compile(r"[a-zA-Z0-9_\-]+").fullmatch
 
 
@@ -12,7 +12,9 @@ def slug(text: str, fallback: str) -> str:
     if _valid(text):
         return text
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return re.sub(r"[^a-zA-Z0-9_\-]+", "_", plain).strip("_")[:60] or fallback
+    # A name in another script gets a checksum, which other names coming or going do not change.
+    stem = re.sub(r"[^a-zA-Z0-9_\-]+", "_", plain).strip("_")[:60]
+    return stem or f"{fallback}-{zlib.crc32(text.encode()):08x}"
 
 
 def unique_ids(wanted: Sequence[str], fallback: str) -> list[str]:

@@ -7,6 +7,24 @@ from loanscope.etl import values
 from loanscope.etl.identifiers import unique_ids
 
 
+def read_verdicts(cells: pl.DataFrame, varieties: pl.DataFrame, problems: Problems) -> pl.DataFrame:
+    """Settle `loan`. Where only an origin is given, a word is a loan unless that is its own."""
+    origin = values.given("origin").str.to_lowercase()
+    own = (
+        origin
+        == pl.col("variety_id").replace_strict(
+            varieties["id"], varieties[column].str.to_lowercase()
+        )
+        for column in ("name", "language", "family")
+    )
+    is_native = origin.is_in(values.NO)
+    cells = cells.with_columns(unmarked=pl.col("loan").is_null() & pl.col("origin").is_null())
+    return values.booleans(cells, "loan", problems).with_columns(
+        loan=pl.coalesce("loan", ~(is_native | pl.any_horizontal(own).fill_null(False))),
+        origin=pl.when(~is_native).then("origin"),
+    )
+
+
 def clean_labels(
     forms: pl.DataFrame, raw: dict[str, pl.DataFrame], problems: Problems
 ) -> dict[str, pl.DataFrame]:
@@ -25,7 +43,7 @@ def clean_labels(
     if forms["loan"].any() and forms["loan"].all():
         message = "only loans are marked, so every unmarked form counts as not borrowed"
         problems.add("assumed", "labels", None, message)
-        forms = forms.with_columns(pl.col("loan").fill_null(False))
+        forms = forms.with_columns(loan=pl.coalesce("loan", pl.when("unmarked").then(False)))
     marked = values.booleans(raw["pair_labels"], "is_loan", problems).drop_nulls("is_loan")
     for side in "ab":
         marked = _refer(marked, f"form_{side}", ids, problems)
@@ -55,8 +73,11 @@ def _refer(rows: pl.DataFrame, column: str, ids: pl.DataFrame, problems: Problem
 
 
 def _per_concept(column: str) -> pl.Expr:
-    """In a spreadsheet, set A of one concept is not set A of the next. LingPy's 0 is no set."""
-    label = pl.when(~pl.col(column).is_in(["0", "?", "-"])).then(column)
+    """In a spreadsheet, set A of one concept is not set A of the next.
+
+    In LingPy's files, 0 is no set, and -7 is a borrowed member of set 7.
+    """
+    label = values.given(column).replace("0", None).str.replace(r"^-(\d+)$", "$1")
     return pl.format("{}-{}", "concept_id", label).alias(column)
 
 
@@ -81,9 +102,7 @@ def _borrowings(forms: pl.DataFrame, listed: pl.DataFrame, ids: pl.DataFrame) ->
     first = ids.unique("key", keep="first")
     source = pl.col("source_form_id").replace_strict(first["key"], first["form"], default=None)
     listed = listed.with_columns(source)
-    # A donor without a verdict means a loan.
-    borrowed = pl.coalesce("loan", pl.col("origin").is_not_null())
-    loans = forms.filter(borrowed).select("origin", form_id="id")
+    loans = forms.filter("loan").select("origin", form_id="id")
     xenologs = forms.select(_per_concept("xenolog_set"), form_id="id").drop_nulls()
     unlisted = loans.join(listed, on="form_id", how="anti")
     rows = pl.concat([listed, unlisted, xenologs], how="diagonal")

@@ -31,17 +31,19 @@ def read_source(source: str | Path, options: ReadOptions) -> Wordlist:
     """`source` is "mennecier", "example" or a path."""
     problems = Problems()
     if source == "mennecier":
+        if options.columns or options.ignore or options.rows or options.sheet:
+            raise InputError("The survey has no columns, rows or sheets to choose from.")
         raw = read_survey(problems)
     elif source == "example":
-        raw = read_table(EXAMPLE, ReadOptions(), problems)
+        raw = read_table(EXAMPLE, options, problems)
         raw.properties |= _EXAMPLE_PROPERTIES
     else:
         path = _existing(source)
         raw = (read_dataset if is_cldf(path) else read_table)(path, options, problems)
     if options.families:
-        add_families(raw, options.families, options.encoding, problems)
-    if options.labels:
-        add_marks(raw, options.labels, problems)
+        add_families(raw, options.families, options, problems)
+    for sheet in options.labels:
+        add_marks(raw, sheet, problems)
     earlier = raw.properties.get("prov:wasDerivedFrom", [])
     inputs = [
         {"dc:title": name, "dc:identifier": f"sha256:{checksum}"}
@@ -73,7 +75,7 @@ def input_files(source: str | Path, options: ReadOptions) -> list[Path]:
         files += [file for file in (layout.metadata, layout.bibtex) if file and file.is_file()]
     else:
         files = [path]
-    return files + [file for file in (options.families, options.profile, options.labels) if file]
+    return files + [file for file in (options.families, options.profile, *options.labels) if file]
 
 
 def checksums(source: str | Path, options: ReadOptions) -> dict[str, str]:

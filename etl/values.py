@@ -5,9 +5,14 @@ import polars as pl
 from loanscope.cldf.problems import Problems
 
 _YES = ["true", "t", "yes", "y", "x", "+", "loan", "borrowed", "wahr", "vrai"]
-_NO = ["false", "f", "no", "n", "native", "inherited", "falsch", "faux"]
-_BOOLEANS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+NO = ["false", "f", "no", "n", "native", "inherited", "none", "falsch", "faux"]
+_BOOLEANS = dict.fromkeys(_YES, True) | dict.fromkeys(NO, False)
 _DEGREES = r"^([-+]?\d+(?:\.\d*)?(?:E[-+]?\d+)?)\s*°?\s*([NSEW])?$"
+
+
+def given(column: str) -> pl.Expr:
+    """The column without the marks that people type for "not known"."""
+    return pl.when(~pl.col(column).str.contains(r"^(?i)([-–—?]+|#?n/a)$")).then(column)
 
 
 def parse(

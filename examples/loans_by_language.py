@@ -15,7 +15,12 @@ forms = (
 shares = (
     forms.with_columns(total=pl.len().over("language"))
     .filter(pl.col("is_loan") == 1)
-    .group_by("language", donor=pl.coalesce("donor_family", "direction"))
+    .group_by(
+        "language",
+        donor=pl.when(pl.col("direction") == "borrowed")
+        .then("donor_family")
+        .otherwise("direction"),
+    )
     .agg(loans=pl.len(), share=(pl.len() / pl.col("total").first()).round(3))
     .sort("share", "language", "donor", descending=True)
 )

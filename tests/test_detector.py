@@ -68,6 +68,7 @@ def test_direction_source_and_reasons(example):
     )
     origins = origins.join(example["etymons"], on="id")
     assert np.allclose(origins["origin_probability"] + origins["third_language_probability"], 1)
+    assert "lent" not in example["loans"]["direction"]
     assert "unknown" in origins["origin"]
     assert_valid(example.folder / "cldf")
     assert set(

@@ -40,7 +40,9 @@ def test_a_dataset_keeps_what_is_its_own(data, built):
 
 def test_an_option_chooses_the_label_column(data):
     assert read(data("sabor/cldf"))["forms"]["loan"].sum() == 1660
-    ancient = read(data("sabor/cldf"), columns={"loan": "Age_Score", "donor": ""})["forms"]
+    ancient = read(data("sabor/cldf"), columns={"loan": "Age_Score"}, ignore=["Donor_Language"])[
+        "forms"
+    ]
     assert (
         ancient["loan"].sum()
         == (

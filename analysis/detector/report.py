@@ -78,7 +78,13 @@ def _forms(found: Detection, origin: np.ndarray, lender: Ints) -> pl.DataFrame:
     source = np.where((found.linked < CUTOFF) & (shift > _CLEAR_SHIFT), shifted, source)
     lent = lender == corpus.word_family
     direction = np.select(
-        [~is_loan & (etymon < 0), verdict == UNKNOWN, verdict == THIRD, lent, is_loan],
+        [
+            ~is_loan & (etymon < 0),
+            verdict == UNKNOWN,
+            verdict == THIRD,
+            lent & ~is_loan,
+            is_loan & ~lent,
+        ],
         ["not shared", UNKNOWN, THIRD, "lent", "borrowed"],
         UNKNOWN,
     )

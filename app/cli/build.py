@@ -39,4 +39,6 @@ def build_and_summarise(source: str, out: Path, settings: dict[str, Any]) -> Non
         ]:
             click.echo(f"  {line}")
     if settings["labels"] and not settings["train"]:
-        click.echo("  The marked pairs were used for scoring. To learn from them too, add --train.")
+        click.echo(
+            "  The marked pairs count as labels. For the detector to learn them, add --train."
+        )

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from loanscope.etl.options import ROWS
 from loanscope.settings import MAX_PAIRS, STORED_PAIRS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -50,19 +51,33 @@ reading = _together(
         help="Name a column: variety, concept, form, segments, family, loan, donor, cognate "
         "and more.",
     ),
+    click.option("--ignore", multiple=True, metavar="HEADER", help="Leave a column out."),
+    click.option(
+        "--keep",
+        multiple=True,
+        metavar="HEADER",
+        help="Carry a spreadsheet's extra column into the dataset.",
+    ),
     click.option(
         "--rows",
-        type=click.Choice(["forms", "varieties", "concepts"]),
+        type=click.Choice(ROWS),
         help="What a row of the table is.",
     ),
     click.option("--sheet", help="The workbook's sheet to read."),
     click.option("--encoding", help="The text's encoding, if not UTF-8 or marked UTF-16."),
     click.option("--families", type=FILE, help="A table of varieties and their families."),
+    click.option(
+        "--subset",
+        multiple=True,
+        callback=_subset,
+        metavar="COLUMN=VALUE",
+        help="Take only these varieties.",
+    ),
     click.option("--xsampa", is_flag=True, help="The forms are in X-SAMPA."),
     click.option(
         "--profile", type=FILE, help="An orthography profile, with columns Grapheme and IPA."
     ),
-    click.option("--labels", type=FILE, help="A marked sheet from the review page."),
+    click.option("--labels", multiple=True, type=FILE, help="A marked sheet from the review page."),
 )
 
 building = _together(
@@ -78,13 +93,6 @@ building = _together(
         show_default=True,
         metavar="COLUMN",
         help="Seek loans between these groups.",
-    ),
-    click.option(
-        "--subset",
-        multiple=True,
-        callback=_subset,
-        metavar="COLUMN=VALUE",
-        help="Analyse only these varieties.",
     ),
     click.option(
         "--concepts",

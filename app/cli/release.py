@@ -58,7 +58,7 @@ def command(
     added = "Automatic loan predictions, distances and trees were added by loanscope."
     description = f"{about.get('description', '')} {added}".strip()
     record = Record(
-        title or about["title"],
+        title or about.get("title", folder.resolve().name),
         version,
         authors,
         licence,

@@ -66,7 +66,7 @@ def routes(database: Any) -> list[tuple[str, Any]]:
 
         return view
 
-    async def figure(request: Any) -> Any:
+    async def figure(datasette: Any, request: Any) -> Any:
         name = request.url_vars["name"]
         if name not in FIGURES:
             raise NotFound("There is no such figure.")
@@ -75,11 +75,11 @@ def routes(database: Any) -> list[tuple[str, Any]]:
             raise NotFound("The dataset has nothing to show for these choices.")
         return _download(drawn.svg.encode(), "image/svg+xml", f"{name}.svg")
 
-    async def sheet(request: Any) -> Any:
+    async def sheet(datasette: Any, request: Any) -> Any:
         return _download(await visiting(request, analysis_pages.review_sheet), _XLSX, "review.xlsx")
 
     # Datasette's own route for static files refuses links, of which an editable install consists.
-    async def static(request: Any) -> Any:
+    async def static(datasette: Any, request: Any) -> Any:
         path = Path(__file__).parent / "static" / request.url_vars["name"]
         kind = "text/css" if path.suffix == ".css" else "text/javascript"
         return Response(path.read_bytes(), content_type=kind)
@@ -90,7 +90,19 @@ def routes(database: Any) -> list[tuple[str, Any]]:
         r"/-/loanscope/(?P<name>site\.css|slider\.js)": static,
     }
     views = files | {pattern: view_of(page) for pattern, page in _PAGES.items()}
-    return [(f"^{pattern}$", view) for pattern, view in views.items()]
+    return [(f"^{pattern}$", _quietly(view)) for pattern, view in views.items()]
+
+
+def _quietly(view: Any) -> Any:
+    """Left to Datasette, a mistyped address would print a traceback in the terminal."""
+
+    async def answer(datasette: Any, request: Any) -> Any:
+        try:
+            return await view(datasette, request)
+        except NotFound as error:
+            return Response.text(str(error), status=404)
+
+    return answer
 
 
 def _download(content: bytes, kind: str, name: str) -> Any:

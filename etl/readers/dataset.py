@@ -13,7 +13,7 @@ from loanscope.etl.options import ReadOptions
 from loanscope.etl.readers.entries import tidy_names
 from loanscope.etl.readers.grid import Grid, Row, first_grid, read_text
 from loanscope.etl.readers.headers import HEADERS as USUAL
-from loanscope.etl.readers.headers import VARIETY_ROLES, body, key, named_roles, to_frame
+from loanscope.etl.readers.headers import VARIETY_ROLES, blank_out, body, key, named_roles, to_frame
 from loanscope.etl.readers.table import read_table
 
 # CLDF has no terms for these, so they are found by their usual headers.
@@ -28,10 +28,11 @@ _NEEDED = {"variety_id": "Language_ID", "concept_id": "Parameter_ID"}
 def read_dataset(path: Path, options: ReadOptions, problems: Problems) -> Wordlist:
     layout = find_layout(path)
     named = named_roles(options.columns)
-    tables, unfound = {}, {title for title in named.values() if title}
+    tables, unfound = {}, set(named.values())
+    grids = {name: _grid(file, options, problems) for name, file in layout.tables.items()}
+    blank_out(list(grids.values()), options.ignore)
     for name, file in layout.tables.items():
-        grid = first_grid(file.path, problems, options.encoding or file.encoding, file.delimiter)
-        header = grid.rows[0]
+        grid, header = grids[name], grids[name].rows[0]
         rows = body(grid, header, problems, comments=False)
         chosen = {role: named[role] for role in _choosable(name) if role in named}
         roles = _find_columns(name, file, header, rows, chosen)
@@ -56,6 +57,15 @@ def read_dataset(path: Path, options: ReadOptions, problems: Problems) -> Wordli
     problems.add("assumed", path.resolve().name, None, "a CLDF Wordlist")
     bibtex = _bibliography(layout.bibtex, options.encoding) if layout.bibtex.is_file() else ""
     return Wordlist(tables, {"dc:title": _title(path)} | layout.properties, bibtex)
+
+
+def _grid(file: TableFile, options: ReadOptions, problems: Problems) -> Grid:
+    """The table as its dialect describes it, with a header as its first row."""
+    grid = first_grid(file.path, problems, options.encoding or file.encoding, file.delimiter)
+    rows = [row for row in grid.rows if row.number > file.skipped_rows]
+    if file.comment:
+        rows = [row for row in rows if not row.cells[0].startswith(file.comment)]
+    return Grid(grid.name, [Row(0, list(file.header)), *rows] if file.header or not rows else rows)
 
 
 def _bibliography(path: Path, encoding: str | None) -> str:
@@ -96,7 +106,7 @@ def _find_columns(
             roles.setdefault(role, filled[0])
     for role, title in chosen.items():
         roles.pop(role, None)
-        if title and key(title) in keys:
+        if key(title) in keys:
             roles[role] = keys.index(key(title))
     return roles
 
@@ -121,6 +131,8 @@ def _frame(
             ours = " " if role == "segments" else ";"
             column = column.str.replace_all(file.separators[title], ours, literal=True)
         frame = frame.with_columns(column)
+        if role == "concept_id" and title in file.separators:  # one form with several meanings
+            frame = frame.with_columns(pl.col(role).str.split(file.separators[title])).explode(role)
     return tidy_names(frame, "name", "family", "language")
 
 

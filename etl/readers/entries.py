@@ -23,9 +23,9 @@ def from_entries(entries: pl.DataFrame, problems: Problems) -> Wordlist:
     varieties = _attributes(entries, "variety", about_variety, problems)
     # A column that is the same in all of a variety's rows, such as a subgroup, can group them.
     extra = [name for name in entries.columns if name.startswith(EXTRA)]
-    counts = entries.group_by("variety").agg(pl.col(extra).n_unique())
+    counts = entries.group_by("variety").agg(pl.col(extra).drop_nulls().n_unique())
     constant = [name for name in extra if counts[name].max() == 1]
-    groups = entries.group_by(id="variety").agg(pl.col(constant).first())
+    groups = entries.group_by(id="variety").agg(pl.col(constant).drop_nulls().first())
     forms = entries.drop(about_variety + about_concept)
     return Wordlist(
         {

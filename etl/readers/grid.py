@@ -22,6 +22,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 class Row(NamedTuple):
     number: int
     cells: list[str]
+    width: int = 0  # as written, with any empty cells at its end
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Grid:
 
     name: str
     rows: list[Row]
+    visible: bool = True
 
     def place(self, row: int) -> str:
         return f"{self.name}, row {row}"
@@ -72,15 +74,17 @@ def read_grids(
 ) -> dict[str, Grid]:
     """A grid for each sheet that is not blank. A text file is one sheet."""
     if path.suffix.lower() in WORKBOOKS:
-        sheets = _sheets(path)
+        sheets, hidden = _sheets(path)
     else:
         text = read_text(path, encoding)
+        hidden = []
         sheets = {"": list(_records(text, delimiter or _delimiter(text), path.name, problems))}
     grids = {}
     for sheet, rows in sheets.items():
-        filled = [Row(number, kept) for number, cells in rows if (kept := _stripped(cells))]
+        filled = [Row(n, kept, len(cells)) for n, cells, _ in rows if (kept := _stripped(cells))]
         if filled:
-            grids[sheet] = Grid(f"{path.name}, sheet {sheet}" if sheet else path.name, filled)
+            name = f"{path.name}, sheet {sheet}" if sheet else path.name
+            grids[sheet] = Grid(name, filled, sheet not in hidden)
     if not grids:
         raise InputError(f"{path} is empty.")
     return grids
@@ -104,22 +108,22 @@ def name_of(cell: str) -> str:
     return unicodedata.normalize("NFC", " ".join(cell.split()))
 
 
-def _sheets(path: Path) -> dict[str, list[Row]]:
+def _sheets(path: Path) -> tuple[dict[str, list[Row]], list[str]]:
+    """Each sheet's rows, and the names of the hidden sheets."""
     import fastexcel
 
+    rows, hidden = {}, []
     try:
         book = fastexcel.read_excel(path)
-        frames = {
-            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-            for name in book.sheet_names
-        }
+        for name in book.sheet_names:
+            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            cells = enumerate(sheet.to_polars().iter_rows(), 1)
+            rows[name] = [Row(n, [cell or "" for cell in row]) for n, row in cells]
+            hidden += [name] * (sheet.visible != "visible")
     except fastexcel.FastExcelError as error:
         reason = str(error).splitlines()[0]
         raise InputError(f"{path} cannot be read as a workbook: {reason}") from error
-    return {
-        name: [Row(n, [cell or "" for cell in row]) for n, row in enumerate(frame.iter_rows(), 1)]
-        for name, frame in frames.items()
-    }
+    return rows, hidden
 
 
 def _delimiter(text: str) -> str:

@@ -76,6 +76,32 @@ def is_comment(row: Row) -> bool:
     return row.cells[0][:1] == "#" or bool(re.match(r"@\w+:", row.cells[0]))
 
 
+def blank_out(grids: list[Grid], titles: Sequence[str]) -> None:
+    """Empty the columns with these headers, as if they had never been filled."""
+    for title in titles:
+        found = False
+        for grid in grids:
+            keyed = ([key(cell) for cell in row.cells] for row in grid.rows[:100])
+            keys = next((keys for keys in keyed if key(title) in keys), [])
+            for column in (j for j, other in enumerate(keys) if other == key(title)):
+                found = True
+                for row in grid.rows:
+                    row.cells[column : column + 1] = [""] * (column < len(row.cells))
+        if not found:
+            raise InputError(f"--ignore: there is no column {title}.")
+
+
+def only_kept(
+    frame: pl.DataFrame, kept: Sequence[str], place: str, problems: Problems
+) -> pl.DataFrame:
+    """Without the extra columns that nobody asked for: they would be published unseen."""
+    extra = (name for name in frame.columns if name.startswith(EXTRA))
+    unasked = [name for name in extra if key(name.removeprefix(EXTRA)) not in map(key, kept)]
+    if names := ", ".join(name.removeprefix(EXTRA) for name in unasked):
+        problems.add("assumed", place, None, f"left out, unless --keep names them: {names}")
+    return frame.drop(unasked)
+
+
 def body(grid: Grid, header: Row, problems: Problems, comments: bool = True) -> list[Row]:
     """The data rows below the header, each as wide as it."""
     rows, width = [], len(header.cells)
@@ -86,10 +112,12 @@ def body(grid: Grid, header: Row, problems: Problems, comments: bool = True) -> 
             if len(row.cells) == 1:
                 continue
             why = "starts with #, so it is taken for a comment"
-        elif len(row.cells) > width:
+        elif len(row.cells) > max(width, header.width):  # an unquoted comma has shifted its cells
             why = f"has {len(row.cells)} cells, but the header has {width}"
         else:
-            rows.append(Row(row.number, row.cells + [""] * (width - len(row.cells))))
+            if stray := " | ".join(row.cells[width:]):
+                problems.add("skipped", grid.place(row.number), stray, "the cell has no header")
+            rows.append(Row(row.number, row.cells[:width] + [""] * (width - len(row.cells))))
             continue
         problems.add("skipped", grid.place(row.number), " | ".join(row.cells), f"the row {why}")
     return rows

@@ -1,5 +1,6 @@
 """Small tables beside the wordlist: families, a list of concepts, and a marked review sheet."""
 
+from collections.abc import Container
 from pathlib import Path
 
 import polars as pl
@@ -7,54 +8,68 @@ import polars as pl
 from loanscope.cldf.errors import InputError
 from loanscope.cldf.problems import Problems
 from loanscope.cldf.wordlist import Wordlist
+from loanscope.etl.options import ReadOptions
 from loanscope.etl.readers.entries import tidy_names
 from loanscope.etl.readers.grid import Row, first_grid, name_of, read_text
-from loanscope.etl.readers.headers import VARIETY_ROLES, body, find_roles, key, means, to_frame
+from loanscope.etl.readers.headers import (
+    VARIETY_ROLES,
+    body,
+    find_roles,
+    key,
+    means,
+    only_kept,
+    to_frame,
+)
 
 REVIEW_COLUMNS = {"form_a": "form_id_a", "form_b": "form_id_b", "is_loan": "your_label"}
 
 
-def add_families(wordlist: Wordlist, path: Path, encoding: str | None, problems: Problems) -> None:
+def add_families(wordlist: Wordlist, path: Path, options: ReadOptions, problems: Problems) -> None:
     """Add to each variety what the table says of it. A row names one by name or by ID."""
-    grid = first_grid(path, problems, encoding)
-    rows = [row for row in grid.rows if len(row.cells) > 1]
-    header = next((row for row in rows[:20] if find_roles(row.cells, VARIETY_ROLES)), None)
-    if header is None:
-        if {len(row.cells) for row in rows} != {2}:
-            raise InputError(
-                f"{path} needs the varieties in its first column, and a column Family."
-            )
-        header = Row(0, ["variety", "family"])
-        grid.rows.insert(0, header)
-    roles = find_roles(header.cells, VARIETY_ROLES)
-    named = find_roles(header.cells, ["variety"]).get("variety", 0)
-    # A column Language or Site names the varieties only if no other column comes first.
-    roles["variety"] = 0 if named in roles.values() and 0 not in roles.values() else named
-    table = to_frame(grid, header, body(grid, header, problems), roles, problems)
-    table = tidy_names(table, "variety", *VARIETY_ROLES)
-
     used = wordlist["forms"].select(id="variety_id", location="location").drop_nulls("id")
-    listed = wordlist.tables.get("varieties", used.clear())
-    varieties = pl.concat([listed, used], how="diagonal").unique(
-        "id", keep="first", maintain_order=True
-    )
+    varieties = pl.concat([wordlist.tables.get("varieties", used.clear()), used], how="diagonal")
+    varieties = varieties.unique("id", keep="first", maintain_order=True)
     ids = {
         str(label).lower(): identifier
         for column in ("name", "id")
         if column in varieties
         for label, identifier in zip(varieties[column], varieties["id"], strict=True)
     }
+    table = _read_families(path, options, ids.keys(), problems)
     table = table.with_columns(
         id=pl.col("variety").str.to_lowercase().replace_strict(ids, default=None)
     )
-    if not table["id"].count():
-        raise InputError(f"{path}: no row names a variety of the wordlist.")
     unusable = pl.col("id").is_null() | ~pl.col("id").is_first_distinct()
     message = "the wordlist has no such variety, or an earlier row names it"
     problems.add_rows("skipped", table.filter(unusable), "variety", message)
     table = table.filter(~unusable).drop("variety", "location")
     new = [pl.lit(None, pl.String).alias(name) for name in table.columns if name not in varieties]
     wordlist.tables["varieties"] = varieties.with_columns(new).update(table, on="id")
+
+
+def _read_families(
+    path: Path, options: ReadOptions, names: Container[str], problems: Problems
+) -> pl.DataFrame:
+    """The column that names the most varieties becomes `variety`."""
+    grid = first_grid(path, problems, options.encoding)
+    wide = [row for row in grid.rows if len(row.cells) > 1]
+    header = next((row for row in wide[:20] if find_roles(row.cells, VARIETY_ROLES)), None)
+    if header is None:
+        if {len(row.cells) for row in wide} != {2}:
+            raise InputError(f"{path} needs a column of varieties, and a column Family.")
+        grid.rows.insert(0, header := Row(0, ["variety", "family"]))
+    rows = body(grid, header, problems)
+    columns = zip(*(row.cells for row in rows), strict=True)
+    hits = [
+        len({name for name in map(str.lower, map(name_of, c)) if name in names}) for c in columns
+    ]
+    if not any(hits):
+        raise InputError(f"{path}: no row names a variety of the wordlist.")
+    roles = find_roles(header.cells, VARIETY_ROLES) | {"variety": hits.index(max(hits))}
+    table = only_kept(
+        to_frame(grid, header, rows, roles, problems), options.kept_columns, grid.name, problems
+    )
+    return tidy_names(table, "variety", *VARIETY_ROLES)
 
 
 def add_marks(wordlist: Wordlist, path: Path, problems: Problems) -> None:

@@ -1,8 +1,8 @@
 """A table of varieties by concepts, either way round. Gabmap's files are such tables."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
@@ -12,60 +12,57 @@ from loanscope.etl.readers.grid import Grid, Row, name_of
 from loanscope.etl.readers.headers import VARIETY_ROLES, body, find_roles, is_comment, key, means
 from loanscope.etl.readers.long_table import NAME_COLUMNS, missing_roles
 
-_NUMBERING = ("id", "no", "nr", "number", "n")
-_REMARKS = ("comment", "comments", "notes", "remarks")
+_NUMBERING = ("id", "no", "nr", "number", "n", "")
 _ROLES = {"variety": VARIETY_ROLES, "concept": ("concepticon_id",)}
+_NEVER_CONCEPTS = ("latitude", "longitude", "glottocode")
+_NOT_A_FORM = re.compile(r"^[A-Z]|^[-−+]?\d")
+_DESCRIPTIVE = re.compile(
+    r"comments?|notes|remarks|pos|partofspeech|wordclass|semantic(field|domain)|subgroup|subfamily"
+    r"|iso(code|6393)?|.*gloss|.*translation|definition"
+)
 
 
-def read_wide(grid: Grid, rows_are: str | None, problems: Problems) -> pl.DataFrame:
+def read_wide(
+    grid: Grid, rows_are: str | None, named: Mapping[str, str], problems: Problems
+) -> pl.DataFrame:
     header = _header(grid)
     rows = body(grid, header, problems)
     if not rows or len(header.cells) < 2:
         raise InputError(f"{grid.name} is not a wordlist: it needs a header and rows of cells.")
-    first = _name_column(header, rows)
+    first = _name_column(grid, header, rows, named)
     names = [name_of(row.cells[first]) for row in rows]
     titles = [name_of(title) for title in header.cells[first + 1 :]]
     cells = [row.cells[first + 1 :] for row in rows]
-    for j in (j for j, title in enumerate(titles) if key(title) in _REMARKS):
-        problems.add(
-            "skipped", grid.place(header.number), titles[j], "the column holds remarks, not forms"
-        )
-        for row in cells:
-            row[j] = ""
     if not rows_are:
-        _refuse_long(grid, header, names)
-        rows_are = _orientation(grid, header.cells[first], cells, problems)
+        _refuse_long(grid, header, rows, first, named)
+        rows_are = _orientation(grid, next(iter(named), header.cells[first]), cells, problems)
     down, across = ("variety", "concept") if rows_are == "varieties" else ("concept", "variety")
 
-    about_rows, about_columns = _attributes(titles, down), _attributes(names, across)
-    for role in about_rows | about_columns:
-        problems.add("assumed", grid.name, role, f"this gives the {role}, and holds no forms")
+    columns = list(zip(*cells, strict=True))
+    about_rows, other_columns = _descriptions(grid, titles, columns, down, problems)
+    about_columns, other_rows = _descriptions(grid, names, cells, across, problems)
     row_places = [grid.place(row.number) for row in rows]
     by_row = {"location": row_places, down: _distinct(names, row_places, problems)}
-    by_row |= {role: [row[j] for row in cells] for role, j in about_rows.items()}
     column_places = [_column_name(first + 1 + j) for j in range(len(titles))]
     header_places = [f"{grid.place(header.number)}, column {place}" for place in column_places]
     by_column = {"column": column_places, across: _distinct(titles, header_places, problems)}
-    by_column |= {role: cells[i] for role, i in about_columns.items()}
 
     forms = pl.DataFrame({"value": [cell for row in cells for cell in row]}, {"value": pl.String})
     position = pl.int_range(pl.len())
     return (
         forms.with_columns(i=position // len(titles), j=position % len(titles))
         .filter(pl.col("value") != "")
-        .join(_frame(by_row, "i", about_columns.values()), on="i", maintain_order="left")
-        .join(_frame(by_column, "j", about_rows.values()), on="j", maintain_order="left")
+        .join(_frame(by_row | about_rows, "i", other_rows), on="i", maintain_order="left")
+        .join(_frame(by_column | about_columns, "j", other_columns), on="j", maintain_order="left")
         .with_columns(location=pl.format("{}, column {}", "location", "column"))
         .drop("i", "j", "column")
     )
 
 
-def _frame(columns: dict[str, list[str]], index: str, without: Iterable[int]) -> pl.DataFrame:
-    frame = pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).select(
-        pl.all().replace("", None)
-    )
-    numbered = frame.with_columns(pl.int_range(pl.len()).alias(index))
-    return numbered.filter(~pl.col(index).is_in(list(without)))
+def _frame(columns: dict[str, list[str]], index: str, without: list[int]) -> pl.DataFrame:
+    frame = pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
+    numbered = frame.select(pl.all().replace("", None), pl.int_range(pl.len()).alias(index))
+    return numbered.filter(~pl.col(index).is_in(without))
 
 
 def _header(grid: Grid) -> Row:
@@ -73,28 +70,34 @@ def _header(grid: Grid) -> Row:
     rows = [row for row in grid.rows[:100] if not is_comment(row) or len(row.cells) > 2]
     rows = rows or grid.rows
     widths = sorted(len(row.cells) for row in rows)
-    return next(row for row in rows if len(row.cells) >= 0.8 * widths[len(widths) * 3 // 4])
+    usual = widths[(len(widths) - 1) * 2 // 3]
+    return next(row for row in rows if len(row.cells) >= 0.75 * usual)
 
 
-def _name_column(header: Row, rows: list[Row]) -> int:
-    """The first column, after any that are blank or only number the rows."""
+def _name_column(grid: Grid, header: Row, rows: list[Row], named: Mapping[str, str]) -> int:
+    """The one that the user named, or the first after any that are blank or number the rows."""
+    for role, title in named.items():
+        if role not in (found := find_roles(header.cells[:-1], [role], named)):
+            raise InputError(f"{grid.place(header.number)} has no column {title} before its forms.")
+        return found[role]
+    for j, title in enumerate(header.cells[:-2]):
+        filled = [row.cells[j] for row in rows if row.cells[j]]
+        heads_names = any(means(header.cells[j + 1], role) for role in _ROLES)
+        numbers = all(map(str.isdigit, filled)) and title
+        if filled and not (key(title) in _NUMBERING and (heads_names or numbers)):
+            return j
+    return len(header.cells) - 2
 
-    def is_margin(j: int) -> bool:
-        cells = [row.cells[j] for row in rows if row.cells[j]]
-        named_next = means(header.cells[j + 1], "variety") or means(header.cells[j + 1], "concept")
-        return not cells or (named_next and key(header.cells[j]) in (*_NUMBERING, ""))
 
-    return len(list(takewhile(is_margin, range(max(0, len(header.cells) - 2)))))
-
-
-def _refuse_long(grid: Grid, header: Row, names: list[str]) -> None:
-    missing = missing_roles(header, {})
-    numbered = all(name.isdigit() for name in names) and key(header.cells[0]) in _NUMBERING
-    if (
-        len(set(names)) <= len(names) / 2
-        or numbered
-        or (len(missing) == 1 and len(header.cells) < 10)
-    ):
+def _refuse_long(
+    grid: Grid, header: Row, rows: list[Row], first: int, named: Mapping[str, str]
+) -> None:
+    """A long table whose headers are not the usual ones must not pass for a wide one."""
+    missing, names = missing_roles(header, named), {row.cells[first] for row in rows}
+    corner = header.cells[first]
+    numbered = first and not named and not any(means(corner, role) for role in _ROLES)
+    nearly_long = len(missing) == 1 and len(header.cells) < 10
+    if len(names) <= len(rows) / 2 or (numbered and header.cells[first - 1]) or nearly_long:
         raise InputError(
             f"{grid.place(header.number)}: found no column for the "
             f"{' or '.join(missing) or 'form'} among {', '.join(header.cells[:12])}. "
@@ -125,14 +128,29 @@ def _likeness(lines: Sequence[Sequence[str]]) -> float:
     return alike / max(pairs, 1)
 
 
-def _attributes(titles: list[str], what: str) -> dict[str, int]:
-    """Lines that describe the varieties or concepts. They lead: "family" is a concept too."""
-    leading = takewhile(lambda title: any(means(title, role) for role in _ROLES[what]), titles)
-    found = find_roles(list(leading), _ROLES[what])
-    if "latitude" not in found:
-        found.pop("longitude", None)  # the concept "long"
-    never_concepts = ("latitude", "longitude", "glottocode") if what == "variety" else ()
-    return {key(t): j for j, t in enumerate(titles) if key(t) in never_concepts} | found
+def _descriptions(
+    grid: Grid, titles: list[str], lines: Sequence[Sequence[str]], what: str, problems: Problems
+) -> tuple[dict[str, list[str]], list[int]]:
+    """What some lines say of each variety or concept, and which lines hold no forms.
+
+    "Family" and "long" are concepts too. So a line describes only if it comes before the first
+    forms or its title is no concept, and if its cells repeat or begin as no form does.
+    """
+    found, formless, leading = dict[str, list[str]](), [], True
+    for k, (title, line) in enumerate(zip(titles, lines, strict=True)):
+        role = next((role for role in _ROLES[what] if means(title, role)), None)
+        filled = [cell for cell in line if cell]
+        names = len(set(filled)) <= len(filled) / 2 or any(map(_NOT_A_FORM.search, filled))
+        if role and (key(title) in _NEVER_CONCEPTS or (leading and names)):
+            found.setdefault(role, list(line))
+            problems.add("assumed", grid.name, title, f"{title} gives the {role}, not forms")
+        elif _DESCRIPTIVE.fullmatch(key(title)):
+            problems.add("assumed", grid.name, title, f"{title} holds no forms, and is left out")
+        elif filled:
+            leading = False
+            continue
+        formless.append(k)
+    return found, formless
 
 
 def _distinct(names: list[str], places: list[str], problems: Problems) -> list[str]:

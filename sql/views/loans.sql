@@ -30,10 +30,7 @@ SELECT
 FROM (
     SELECT
         forms.variety_id,
-        COALESCE(
-            p.donor_family,
-            CASE WHEN p.direction = 'third language' THEN p.direction ELSE 'unknown' END
-        ) AS donor,
+        CASE WHEN p.direction = 'borrowed' THEN p.donor_family ELSE p.direction END AS donor,
         COUNT(*) AS loans
     FROM form_predictions AS p
     JOIN forms ON forms.id = p.form_id
