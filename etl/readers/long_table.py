@@ -55,15 +55,20 @@ def read_long(
             problems.add("assumed", grid.name, None, f"a row without a {what} has the one above")
             entries = entries.with_columns(pl.col(what).forward_fill())
     wider = [role for role in ("site", "language", "family") if role in roles]
-    return _told_apart(entries, [role for role in wider if roles[role] != roles["variety"]])
+    wider = [role for role in wider if roles[role] != roles["variety"]]
+    for role in (role for role in wider if role != "family"):
+        unnamed = entries.filter(pl.col("variety").is_null()).drop_nulls(role)
+        problems.add_rows(
+            "corrected", unnamed, role, f"the row has no variety, so its {role} is used"
+        )
+        entries = entries.with_columns(variety=pl.coalesce("variety", role))
+    return _told_apart(entries, wider)
 
 
 def _told_apart(entries: pl.DataFrame, wider: list[str]) -> pl.DataFrame:
     """Speaker 1 of Uzbek is not speaker 1 of Tajik, nor is Uzbek at a site the Tajik there."""
     entries = tidy_names(entries, "variety", *wider)
     for role in wider:
-        if role != "family":
-            entries = entries.with_columns(variety=pl.coalesce("variety", role))
         # A slip in one row does not split a variety: each part must answer the same concepts.
         given = pl.col(role).is_not_null()
         answers = pl.struct(pl.col(role).str.to_lowercase(), "concept").filter(given).n_unique()

@@ -17,7 +17,7 @@ _ROLES = {"variety": VARIETY_ROLES, "concept": ("concepticon_id",)}
 _NEVER_CONCEPTS = ("latitude", "longitude", "glottocode")
 _NOT_A_FORM = re.compile(r"^[A-Z]|^[-−+]?\d")
 _DESCRIPTIVE = re.compile(
-    r"comments?|notes|remarks|pos|partofspeech|wordclass|semantic(field|domain)|subgroup|subfamily"
+    r"id|comments?|notes|remarks|pos|partofspeech|wordclass|semantic(field|domain)|subgroup|subfamily"
     r"|iso(code|6393)?|.*gloss|.*translation|definition"
 )
 
