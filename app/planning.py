@@ -17,7 +17,7 @@ from loanscope.etl.readers.side_tables import read_concept_list
 from loanscope.settings import Settings
 
 MAX_SOUNDS = 8_000
-_BYTES_PER_PAIR = 200
+_BYTES_PER_PAIR = 300
 _RESERVED_SETS = ("all", "swadesh100", "swadesh200", "all_without_loans")
 
 

@@ -1,6 +1,7 @@
 """Every accuracy table of docs/accuracy.md: python -m benchmarks.accuracy"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -8,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.datasets import LABELLED, load, shuffled, source
-from benchmarks.tasks import TASKS, Figure, Outcome, b_cubed_of
+from benchmarks.tasks import TASKS, Figure, Outcome, b_cubed_of, forms
 from loanscope.analysis.aligners import ScaAligner
 from loanscope.analysis.detector.evidence import Evidence
 from loanscope.analysis.detector.model import CUTOFF, Detection
@@ -78,7 +79,15 @@ def ablation() -> Iterator[Row]:
             task.score(load(task.dataset), no_labels(task.dataset, without)) for task in TASKS
         ]
         scores.append(TASKS[3].score(load("sabor"), trained("sabor", without)))
-        yield [name, *(f"{score.value:.3f}" for score in scores)]
+        yield [name, *(f"{score.value:.3f}" for score in (*scores, _donor_unknown(without)))]
+
+
+def _donor_unknown(without: tuple[str, ...]) -> Figure:
+    """sabor's loans from any donor, with the detector left to find that Spanish lends."""
+    data = load("sabor")
+    loans = data.tables["forms"]["loan"].fill_null(False).to_numpy().astype(int)
+    found = Detection(Evidence(data.corpus, None, without), weights_without("sabor", without))
+    return forms(replace(data, labels=replace(data.labels, forms=loans)), Outcome.of(found))
 
 
 def calibration() -> Iterator[Row]:
@@ -159,6 +168,7 @@ def main() -> None:
         "seabor pairs",
         "B-cubed",
         "sabor, trained",
+        "sabor, no donor",
     ]
     tables = {
         headline: [

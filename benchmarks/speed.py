@@ -92,7 +92,7 @@ def commands() -> Iterator[Row]:
     result_folder = result("survey").folder
     yield "`--help`", f"{timed(partial(run, '--help')):.2f} s", ""
     yield "`compare`", f"{timed(partial(run, 'compare', 'ʒanwar', 'hajvɔn')):.2f} s", ""
-    yield "`serve`, to the first page and stopped", f"{timed(first_page):.2f} s", ""
+    yield "`serve`, to the first page", f"{timed(first_page):.2f} s", ""
     for name in available():
         yield f"`check`, {name}", run("check", SOURCES[name]), ""
 

@@ -71,6 +71,15 @@ def test_a_note_beside_the_table(table):
     assert "row 2 | ask again | the cell has no header" in messages(found)
 
 
+def test_a_column_without_a_header(table):
+    assert names(table("eye,hand,ear", "A,koz,qol,qulɔq", "B,køz,qol,qʊlaq")) == [
+        ["A", "B"],
+        ["ear", "eye", "hand"],
+    ]
+    with pytest.raises(loanscope.InputError, match="the last column has no header"):
+        table("eye,hand,ear,", "koz,qol,qulɔq,A", "køz,qol,qʊlaq,B")
+
+
 def test_merged_cells_and_hidden_sheets(tmp_path):
     book = openpyxl.Workbook()
     for row in SMALL * 2:

@@ -54,7 +54,7 @@ def read_long(
         if 0 < len(names) <= len(entries) / 2 and names.is_unique().all() and entries[what][0]:
             problems.add("assumed", grid.name, None, f"a row without a {what} has the one above")
             entries = entries.with_columns(pl.col(what).forward_fill())
-    wider = [role for role in ("site", "language", "family") if role in roles]
+    wider: list[str] = [role for role in ("site", "language", "family") if role in roles]
     wider = [role for role in wider if roles[role] != roles["variety"]]
     for role in (role for role in wider if role != "family"):
         unnamed = entries.filter(pl.col("variety").is_null()).drop_nulls(role)

@@ -25,7 +25,7 @@ _DESCRIPTIVE = re.compile(
 def read_wide(
     grid: Grid, rows_are: str | None, named: Mapping[str, str], problems: Problems
 ) -> pl.DataFrame:
-    header = _header(grid)
+    header = _with_corner(grid, _header(grid))
     rows = body(grid, header, problems)
     if not rows or len(header.cells) < 2:
         raise InputError(f"{grid.name} is not a wordlist: it needs a header and rows of cells.")
@@ -72,6 +72,20 @@ def _header(grid: Grid) -> Row:
     widths = sorted(len(row.cells) for row in rows)
     usual = widths[(len(widths) - 1) * 2 // 3]
     return next(row for row in rows if len(row.cells) >= 0.75 * usual)
+
+
+def _with_corner(grid: Grid, header: Row) -> Row:
+    """R writes no header at all above the rows' names, so every row is one cell longer."""
+    below = grid.rows[grid.rows.index(header) + 1 :]
+    if sum(len(row.cells) > len(header.cells) for row in below) <= max(1, len(below) / 2):
+        return header
+    if any(row.width != header.width + 1 for row in below):
+        raise InputError(
+            f"{grid.place(header.number)}: the last column has no header. The names of the "
+            "varieties or concepts belong in the first column."
+        )
+    header.cells.insert(0, "")
+    return header
 
 
 def _name_column(grid: Grid, header: Row, rows: list[Row], named: Mapping[str, str]) -> int:
