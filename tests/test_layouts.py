@@ -104,6 +104,7 @@ def test_merged_cells_and_hidden_sheets(tmp_path):
         ('kol "arm", el', ["el", "kol"]),
         ("ma35/55", ["ma35/55"]),
         ("ma35/mo55", ["ma35", "mo55"]),
+        ("/əɾsi/[wəɾsi]", ["əɾsi"]),
         ("no data", []),
     ],
 )

@@ -11,7 +11,7 @@ FORMS = {
     "sabor/sabor.tsv": 12_100,
     "seabor": 11_476,
     "lexibank-cals": 15_826,
-    "dravlex": 2_128,
+    "dravlex": 2_127,
     "allenbai": 4_546,
     "wold": 64_289,
     "gabmap/PA-fon.txt": 16_340,
