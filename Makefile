@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PORT ?= 8001
 VENV := .venv
 BIN := $(VENV)/bin
 # The editable install links each file, so it is made again when files come or go.
@@ -9,10 +10,10 @@ EDITABLE := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyt
 .PHONY: example survey test check install
 
 example: $(STAMP)
-	$(BIN)/loanscope serve example
+	$(BIN)/loanscope serve example --port $(PORT)
 
 survey: $(STAMP)
-	$(BIN)/loanscope serve mennecier
+	$(BIN)/loanscope serve mennecier --port $(PORT)
 
 test: $(STAMP)-dev
 	$(BIN)/pytest

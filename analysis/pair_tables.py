@@ -20,7 +20,7 @@ class PairTables:
     def __init__(
         self, corpus: Corpus, sca: Floats, probability: Floats, labels: Ints, limit: int
     ) -> None:
-        self._corpus, self._labels = corpus, labels
+        self._labels = labels
         self._kept = np.ones(len(sca), bool)
         if len(sca) > limit:
             rank = sca + 10
