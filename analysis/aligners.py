@@ -105,13 +105,19 @@ class EditAligner(Aligner):
         kernels.edit_distances(words.codes, words.starts, self._packed, a, b, out, steps)
 
 
+def sca_classes(lexicon: Lexicon) -> tuple[Ints, Floats]:
+    """The number of each symbol's sound class, and the score of each two classes."""
+    labels = list(sca_scores())
+    classes = np.array([labels.index(sound_class(s)) for s in lexicon.symbols], np.int64)
+    return classes, np.array(list(sca_scores().values()))
+
+
 class ScaAligner(Aligner):
     """Sound-class alignment (List 2012), with the distance of Downey et al. (2008)."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        labels, matrix = list(sca_scores()), np.array(list(sca_scores().values()))
-        classes = np.array([labels.index(sound_class(s)) for s in lexicon.symbols], np.int64)
+        classes, matrix = sca_classes(lexicon)
         profile = np.array([sonority(s) for s in lexicon.symbols], int)[lexicon.codes].tolist()
         words = [tuple(profile[start:end]) for start, end in pairwise(lexicon.starts.tolist())]
         known = {word: prosody(word) for word in set(words)}

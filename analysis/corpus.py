@@ -142,6 +142,12 @@ class Corpus:
         )
 
     @cached_property
+    def is_within(self) -> Bools:
+        """Whether a pair's words are of one family, or both of none."""
+        cell = self.word_cell.astype(np.int32)
+        return np.asarray(cell[self.pairs.a] == cell[self.pairs.b])
+
+    @cached_property
     def is_cross(self) -> Bools:
         family = self.word_family.astype(np.int32)
         a, b = family[self.pairs.a], family[self.pairs.b]

@@ -35,9 +35,9 @@ class _Tally:
 
 class Distributions:
     def __init__(self, corpus: Corpus, labels: Ints) -> None:
-        pairs, cell, uses = corpus.pairs, corpus.word_cell.astype(np.int32), corpus.word_uses
+        pairs, uses = corpus.pairs, corpus.word_uses
         self._cross, self._loans = corpus.is_cross, labels == 1
-        self._same = cell[pairs.a] == cell[pairs.b]
+        self._same = corpus.is_within
         self._comparisons = uses.astype(float)[pairs.a] * uses[pairs.b]
         self._identical = (uses * (uses - 1) // 2).sum()
 

@@ -77,11 +77,10 @@ class Phylogeny:
 
     def nexus(self) -> str:
         labels = list(map(_quoted, self.names))
+        dimensions = f"DIMENSIONS NTAX={len(labels)};"
         return (
-            f"#NEXUS\nBEGIN TAXA;\nDIMENSIONS NTAX={len(labels)};\nTAXLABELS "
-            f"{' '.join(labels)};\nEND;\n"
-            f"BEGIN DISTANCES;\nDIMENSIONS NTAX={len(labels)};\nFORMAT TRIANGLE=BOTH DIAGONAL "
-            "LABELS;\n"
+            f"#NEXUS\nBEGIN TAXA;\n{dimensions}\nTAXLABELS {' '.join(labels)};\nEND;\n"
+            f"BEGIN DISTANCES;\n{dimensions}\nFORMAT TRIANGLE=BOTH DIAGONAL LABELS;\n"
             f"MATRIX\n{self._matrix(labels)};\nEND;\n"
         )
 

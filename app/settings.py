@@ -1,6 +1,5 @@
 """What a user can choose about a build."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from loanscope.cldf.errors import InputError
+from loanscope.etl.downloads import sha256
 from loanscope.etl.options import ReadOptions, existing, listed
 
 MAX_PAIRS = 50_000_000
@@ -46,7 +46,7 @@ class Settings(ReadOptions):
         """As stored with a result. Files are known by name and content, not by folder."""
 
         def described(path: Path) -> dict[str, str]:
-            return {"file": path.name, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+            return {"file": path.name, "sha256": sha256(path)}
 
         return dict(json.loads(json.dumps(asdict(self), default=described)))
 

@@ -24,8 +24,8 @@ _TONE_ACCENTS = dict(
 _COMPOSING_DIACRITICS = set("\u0303\u0306\u0308\u030a\u0324\u0325\u0330")
 
 # Ligatures, because LingPy classes `tʃ` and `t͡ʃʰ` with the plosives but `ʧʰ` as an affricate.
-_LIGATURES = {"ts": "ʦ", "dz": "ʣ", "tʃ": "ʧ", "dʒ": "ʤ", "tɕ": "ʨ", "dʑ": "ʥ"}
-_SPELLED_OUT = str.maketrans({one: two for two, one in _LIGATURES.items()} | {"\u0361": None})
+LIGATURES = {"ts": "ʦ", "dz": "ʣ", "tʃ": "ʧ", "dʒ": "ʤ", "tɕ": "ʨ", "dʑ": "ʥ"}
+_SPELLED_OUT = str.maketrans({one: two for two, one in LIGATURES.items()} | {"\u0361": None})
 _AFFRICATE = re.compile("t\u0361?[sʃɕ]|d\u0361?[zʒʑ]")
 _RETROFLEX_AFFRICATE = re.compile("([tʈ](?=ʂ)|[dɖ](?=ʐ))")
 
@@ -134,7 +134,7 @@ def _compose(sound: str) -> str:
 
 
 def _ligature(match: re.Match[str]) -> str:
-    return _LIGATURES[match[0][0] + match[0][-1]]
+    return LIGATURES[match[0][0] + match[0][-1]]
 
 
 def _lift_accents(vowel: str) -> tuple[str, str]:

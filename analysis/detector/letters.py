@@ -4,12 +4,9 @@ from functools import cache
 
 from loanscope.analysis.lexicon import Lexicon
 from loanscope.sounds.classes import sonority, sound_class
-from loanscope.sounds.segments import MORPHEME_BREAK, base, is_tone, is_vowel
+from loanscope.sounds.segments import LIGATURES, MORPHEME_BREAK, base, is_tone, is_vowel
 
-_AFFRICATES = {
-    "ts": "ʦ", "dz": "ʣ", "tʃ": "ʧ", "dʒ": "ʤ", "tɕ": "ʨ", "dʑ": "ʥ",
-    "ʈʂ": "ʧ", "tʂ": "ʧ", "ɖʐ": "ʤ", "dʐ": "ʤ",
-}  # fmt: skip
+_AFFRICATES = LIGATURES | {"ʈʂ": "ʧ", "tʂ": "ʧ", "ɖʐ": "ʤ", "dʐ": "ʤ"}
 _NASAL = 4
 
 

@@ -39,10 +39,9 @@ class Detection:
     def etymons(self) -> Ints:
         """An etymon number for each word, within and across families."""
         corpus = self.evidence.corpus
-        cell = corpus.word_cell.astype(np.int32)
         linked = np.zeros(len(corpus.pairs))
         linked[corpus.is_cross] = self.pairs
-        linked[cell[corpus.pairs.a] == cell[corpus.pairs.b]] = self.evidence.pooling.kinship
+        linked[corpus.is_within] = self.evidence.pooling.kinship
         return cluster_words(corpus, 1 - linked, 1 - CUTOFF)
 
     @cached_property

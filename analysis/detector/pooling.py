@@ -53,7 +53,7 @@ class Pooling:
         self.concept = corpus.word_concept[self.starts[:-1]]
         self.family = corpus.word_family[self.starts[:-1]]
 
-        inside = corpus.pairs[cell[corpus.pairs.a] == cell[corpus.pairs.b]]
+        inside = corpus.pairs[corpus.is_within]
         scores = similarity(inside)
         # Kin in an old family have drifted further apart than in a young one.
         usual = np.median(np.append(scores[scores > 0], np.full(20, _USUAL_KIN)))

@@ -7,13 +7,12 @@ leave unaligned, so a borrowed stem still matches under a native affix.
 
 import numpy as np
 
-from loanscope.analysis.aligners import ScaAligner
+from loanscope.analysis.aligners import ScaAligner, sca_classes
 from loanscope.analysis.compiled import chunks, in_parallel, kernel
 from loanscope.analysis.corpus import Corpus, Pairs
 from loanscope.analysis.detector.letters import in_classes, spell
 from loanscope.analysis.detector.ngrams import surprisal
 from loanscope.analysis.lexicon import Floats, Ints
-from loanscope.sounds.classes import sca_scores, sound_class
 from loanscope.sounds.segments import is_vowel
 
 _SEED_DISTANCE = 0.3  # by SCA, for the pairs that teach the first correspondences
@@ -119,9 +118,8 @@ class Similarity:
 
     def _general_odds(self) -> Floats:
         """What to expect before the wordlist has spoken: SCA's scores, as rough log odds."""
-        labels = list(sca_scores())
-        classes = [labels.index(sound_class(letter)) for letter in self.letters.symbols]
-        score = np.array(list(sca_scores().values()))[np.ix_(classes, classes)]
+        classes, matrix = sca_classes(self.letters)
+        score = matrix[np.ix_(classes, classes)]
         vowels = self._vowel[:, None].astype(int) + self._vowel
         glide = np.where(score > -7, -2.0, -6.0)
         odds = np.choose(vowels, [0.3 * score - 1, glide, 0.7 * (score - 4)])

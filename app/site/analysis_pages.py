@@ -4,8 +4,7 @@ import math
 from itertools import groupby
 from typing import Any
 
-from loanscope.findings import DEFAULT_MEASURE
-from loanscope.site.figures import FIGURES, OF_CLASSIFICATION
+from loanscope.site.figures import DEFAULT_CLASSIFICATION, FIGURES, OF_CLASSIFICATION
 from loanscope.site.visit import Visit
 
 _CHANGES, _REVIEWED = 40, 60
@@ -44,9 +43,7 @@ def methods(visit: Visit) -> dict[str, Any]:
             FIGURES[name].draw(visit, **shown) for name in ("histogram", "quantiles")
         ],
         "agreement": FIGURES["agreement"].draw(visit),
-        "test": next(
-            iter(visit.rows("SELECT * FROM family_tests WHERE measure = ?", [measure])), None
-        ),
+        "test": visit.first("SELECT * FROM family_tests WHERE measure = ?", [measure]),
     } | (changes(visit) if scores else {})
 
 
@@ -80,19 +77,19 @@ def changes(visit: Visit) -> dict[str, Any]:
             f"p.score {nearest} LIMIT {_CHANGES}",
             given,
         ),
-        "counts": next(
-            iter(visit.rows(f"{counts} ORDER BY threshold {last} LIMIT 1", given)), None
-        ),
+        "counts": visit.first(f"{counts} ORDER BY threshold {last} LIMIT 1", given),
     }
 
 
 def classification(visit: Visit) -> dict[str, Any]:
-    defaults = {"measure": DEFAULT_MEASURE, "concept_set": "all", "level": "variety"}
     options = {
         key: visit.column(f"SELECT {key} FROM classifications GROUP BY 1 ORDER BY MIN(rowid)")
-        for key in defaults
+        for key in DEFAULT_CLASSIFICATION
     }
-    shown = {key: visit.choice(key, options[key], default) for key, default in defaults.items()}
+    shown = {
+        key: visit.choice(key, options[key], default)
+        for key, default in DEFAULT_CLASSIFICATION.items()
+    }
 
     def rows(query: str, order: str) -> list[Any]:
         return visit.rows(f"{query} WHERE {OF_CLASSIFICATION} ORDER BY {order}", shown)

@@ -7,9 +7,11 @@ from sqlite3 import Row
 
 from markupsafe import Markup
 
+from loanscope.findings import DEFAULT_MEASURE
 from loanscope.site import charts, pictures
 from loanscope.site.visit import Visit
 
+DEFAULT_CLASSIFICATION = {"measure": DEFAULT_MEASURE, "concept_set": "all", "level": "variety"}
 OF_CLASSIFICATION = "measure = :measure AND concept_set = :concept_set AND level = :level"
 _POSITIONS = f"""SELECT positions.name, x, y, z, cluster, language, family, latitude, longitude
 FROM positions LEFT JOIN varieties ON id = unit AND level = 'variety'

@@ -20,12 +20,17 @@ class Visit:
     ) -> list[sqlite3.Row]:
         return self.connection.execute(query, parameters).fetchall()
 
+    def first(
+        self, query: str, parameters: Sequence[Any] | Mapping[str, Any]
+    ) -> sqlite3.Row | None:
+        return next(iter(self.rows(query, parameters)), None)
+
     def one(
         self, what: str, query: str, parameters: Sequence[Any] | Mapping[str, Any]
     ) -> sqlite3.Row:
-        if not (found := self.rows(query, parameters)):
+        if (found := self.first(query, parameters)) is None:
             raise NotFound(f"There is no such {what}.")
-        return found[0]
+        return found
 
     def column(self, query: str, parameters: Sequence[Any] = ()) -> list[Any]:
         return [row[0] for row in self.rows(query, parameters)]

@@ -6,7 +6,7 @@ from typing import Any
 
 from loanscope.cldf.errors import InputError
 from loanscope.findings import DEFAULT_MEASURE, findings
-from loanscope.site.figures import FIGURES
+from loanscope.site.figures import DEFAULT_CLASSIFICATION, FIGURES
 from loanscope.site.functions import LONGEST_WORD, compare_words
 from loanscope.site.visit import Visit
 from loanscope.sounds.plain import plain
@@ -57,14 +57,13 @@ ORDER BY d.rowid"""
 
 
 def home(visit: Visit) -> dict[str, Any]:
-    shown = {"measure": DEFAULT_MEASURE, "concept_set": "all", "level": "variety"}
     borrowed = (
         "SELECT id, name, share FROM concept_borrowability JOIN concepts ON id = "
         "concept_id WHERE loans > 0"
     )
     return {
         "findings": findings(visit.connection),
-        "mds": FIGURES["mds"].draw(visit, **shown),
+        "mds": FIGURES["mds"].draw(visit, **DEFAULT_CLASSIFICATION),
         "borrowed": visit.rows(f"{borrowed} ORDER BY share DESC, name LIMIT 12"),
     }
 
@@ -182,7 +181,7 @@ def pair(visit: Visit) -> dict[str, Any]:
         "computed": computed,
         "distances": visit.rows(PAIR_DISTANCES, ids),
         "distances_query": {"sql": PAIR_DISTANCES, **ids},
-        "etymon": next(iter(visit.rows("SELECT * FROM etymons WHERE id = ?", etymon)), None),
+        "etymon": visit.first("SELECT * FROM etymons WHERE id = ?", etymon),
         "families": visit.rows(
             "SELECT * FROM etymon_families WHERE etymon_id = ? ORDER BY origin_probability DESC",
             etymon,
