@@ -19,7 +19,7 @@ survey: $(STAMP)
 	$(BIN)/loanscope serve mennecier --port $(PORT)
 
 test: $(STAMP)-dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 check: $(STAMP)-dev
 	$(BIN)/ruff check .

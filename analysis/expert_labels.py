@@ -5,6 +5,7 @@ Also their cognate sets.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -23,6 +24,19 @@ class Labels:
     forms: Ints  # for `corpus.forms`
     # (memberships, 2): a form and a cognate set that it is in. It may be in several, or in none.
     cognates: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    # (marks, 2): a pair of `corpus.cross` that a reviewer marked, and the mark.
+    marks: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
+
+    @cached_property
+    def marked_pairs(self) -> Ints:
+        """`pairs` as the marks overrule them. These only score: marks are no random sample."""
+        pairs = self.pairs.copy()
+        pairs[self.marks[:, 0]] = self.marks[:, 1]
+        return pairs
+
+    def say_anything(self) -> bool:
+        """Whether the source has any label on loans."""
+        return bool((self.pairs != UNLABELLED).any() or (self.forms != UNLABELLED).any())
 
     def only(self, corpus: Corpus, concepts: Bools) -> "Labels":
         """The labels of some concepts, and none of the others."""
@@ -44,7 +58,18 @@ def read_labels(
         _pair_labels(corpus, tables),
         _form_labels(corpus, tables["forms"], donors),
         _memberships(corpus, tables["cognates"]),
+        _marks(corpus, tables["pair_labels"]),
     )
+
+
+def _marks(corpus: Corpus, marked: pl.DataFrame) -> Ints:
+    marks = np.full(len(corpus.cross), UNLABELLED)
+    for verdict in (False, True) if len(marked) else ():
+        rows = marked.filter(is_loan=verdict)
+        a, b = (numbers(rows[side], corpus.forms["id"]) for side in ("form_a", "form_b"))
+        marks[_among(corpus, corpus.form_word[a], corpus.form_word[b])] = verdict
+    pairs = np.flatnonzero(marks != UNLABELLED)
+    return np.column_stack([pairs, marks[pairs]])
 
 
 def _memberships(corpus: Corpus, cognates: pl.DataFrame) -> Ints:
@@ -78,7 +103,7 @@ def _pair_labels(corpus: Corpus, tables: Mapping[str, pl.DataFrame]) -> Ints:
     Where loans are sought between the branches of a family, such sets do not label its own pairs,
     whose words may well be inherited.
     """
-    borrowings, cognates, marked = (tables[t] for t in ("borrowings", "cognates", "pair_labels"))
+    borrowings, cognates = tables["borrowings"], tables["cognates"]
 
     def words(form_ids: pl.Series) -> Ints:
         return corpus.form_word[numbers(form_ids, corpus.forms["id"])]
@@ -108,11 +133,7 @@ def _pair_labels(corpus: Corpus, tables: Mapping[str, pl.DataFrame]) -> Ints:
     else:
         linked = sharing(cognates, "cognate_set") & apart
         known = judged[a] & judged[b] & apart & linked.any()
-    labels = np.where(known, linked, UNLABELLED)
-    for verdict in (False, True):
-        rows = marked.filter(is_loan=verdict)
-        labels[_among(corpus, words(rows["form_a"]), words(rows["form_b"]))] = verdict
-    return labels.astype(np.int8)
+    return np.where(known, linked, UNLABELLED).astype(np.int8)
 
 
 def _of_two_families(corpus: Corpus) -> Bools:

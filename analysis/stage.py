@@ -1,7 +1,7 @@
 """A stage: one analysis, with what it needs and what it gives."""
 
 import inspect
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -44,9 +44,9 @@ def stage(
 
 
 def run(
-    stages: Sequence[Stage], given: Mapping[str, Any], progress: Callable[[str], None]
+    stages: Sequence[Stage], known: dict[str, Any], progress: Callable[[str], None]
 ) -> Iterator[Tables]:
-    known = dict(given)
+    """`known` has what the stages may need, and gains what they give."""
     for step in stages:
         value = None
         if step.only_if(known["corpus"]):

@@ -9,10 +9,10 @@ from loanscope import forking  # noqa: F401
 if TYPE_CHECKING:
     from loanscope.cldf.errors import InputError
     from loanscope.comparing import compare, distances
-    from loanscope.pipeline import build
+    from loanscope.pipeline import build, update
     from loanscope.result import Result, open
 
-__all__ = ["InputError", "Result", "build", "compare", "distances", "open"]
+__all__ = ["InputError", "Result", "build", "compare", "distances", "open", "update"]
 
 # Imported on first use, so that `--help` and the Datasette plugin do not wait for numba.
 _MODULES = {
@@ -22,6 +22,7 @@ _MODULES = {
     "compare": "comparing",
     "distances": "comparing",
     "open": "result",
+    "update": "pipeline",
 }
 
 

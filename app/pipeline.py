@@ -15,12 +15,16 @@ from adbc_driver_manager import Error as SqliteError
 
 from loanscope import sql
 from loanscope.analysis.corpus import Corpus
+from loanscope.analysis.expert_labels import Labels
+from loanscope.analysis.stage import run
 from loanscope.cldf.errors import InputError
 from loanscope.cldf.write import add_results, write_wordlist
 from loanscope.etl.loading.core_tables import core_tables
 from loanscope.etl.loading.databases import Databases
 from loanscope.forking import refuse_broken_fork
 from loanscope.project import folder
+from loanscope.project.decisions.review import Review
+from loanscope.project.marks import marks_checksum
 from loanscope.project.project import Project
 from loanscope.project.request import Request
 from loanscope.project.settings import Settings
@@ -69,10 +73,30 @@ def build(
     the names of what was left out, which the result does not hold.
     Only with `replace` may another source take the place of the folder's own.
     """
+    cleared = [clear] if isinstance(clear, str) else clear
+    return _carry_out(Request.of(source, out, options, cleared, replace), progress, note)
+
+
+def update(
+    out: str | Path,
+    *,
+    labels: str | Path | Sequence[str | Path] = (),
+    progress: Callable[[str], None] = lambda stage: None,
+    note: Callable[[str], None] = _LOG.warning,
+) -> Result:
+    """Bring a result up to date with its decisions, and with those of the sheets `labels`.
+
+    The wordlist stays as it was built, so its source is not needed.
+    """
+    folder.read_manifest(Path(out))
+    request = Request(None, Path(out), {"labels": labels}, keeps_wordlist=True)
+    return _carry_out(request, progress, note)
+
+
+def _carry_out(
+    request: Request, progress: Callable[[str], None], note: Callable[[str], None]
+) -> Result:
     refuse_broken_fork()
-    request = Request.of(
-        source, out, options, [clear] if isinstance(clear, str) else clear, replace
-    )
     try:
         with folder.replacing(request.folder) as (staging, earlier):
             project = Project(request, earlier)
@@ -107,6 +131,7 @@ def _build(
     progress("Reading the wordlist")
     wordlist = project.read(staging)
     private = wordlist.assumptions(only_private=True)
+    review = project.review(wordlist)
     # Closed before the files move, since Windows cannot replace an open one.
     with ExitStack() as while_building:
         if (project.folder / folder.DUCKDB).exists():
@@ -119,12 +144,15 @@ def _build(
         write_wordlist(wordlist, staging / "cldf")
         del wordlist
         with Databases(staging / folder.DUCKDB, staging / folder.SQLITE, earlier) as database:
-            about = _analyse(staging / "cldf", database, project.settings, progress)
+            about = _analyse(staging, database, project.settings, review, progress)
             progress("Publishing")
             rows = database.finish()
+    if review:
+        private += review.notes()
     _write_json(staging / folder.METADATA, _site_metadata(about))
     users = [name for name in (folder.PROJECT, folder.MARKS) if (project.folder / name).exists()]
     manifest = project.record | {
+        "marks": marks_checksum(review.marks) if review else None,
         "tables": rows,
         "views": list(sql.views()),
         "versions": {package: version(package) for package in _PACKAGES},
@@ -141,32 +169,42 @@ def _copy_database(out: Path, staging: Path) -> None:
 
 
 def _analyse(
-    cldf: Path, database: Databases, settings: Settings, progress: Callable[[str], None]
+    staging: Path,
+    database: Databases,
+    settings: Settings,
+    review: Review | None,
+    progress: Callable[[str], None],
 ) -> dict[str, str]:
     """Load the dataset and add every result, to the database and to the dataset."""
     # Seconds of imports, for which a file that cannot be read should not wait.
-    from loanscope.analysis.study import study
+    from loanscope.analysis.study import STAGES
     from loanscope.donors import donor_facts
     from loanscope.planning import make_plan
 
     progress("Loading DuckDB")
-    tables = core_tables(cldf, settings.group_by)
-    corpus, labels, plan = make_plan(tables, settings)
-    about = dict(tables["about"].iter_rows()) | _facts(corpus, settings)
+    tables = core_tables(staging / "cldf", settings.group_by)
+    corpus, labels, plan = make_plan(tables, settings, review.decided if review else None)
+    about = dict(tables["about"].iter_rows()) | _facts(corpus, labels, settings)
     about |= donor_facts(tables["concepts"], plan.outside, settings)
     database.add(
         tables | {"about": pl.DataFrame({"key": list(about), "value": list(about.values())})}
     )
     database.flush()
-    predictions: dict[str, pl.DataFrame] = {}
-    for results in study(corpus, labels, plan, progress):
+    published: dict[str, pl.DataFrame] = {}
+    known: dict[str, Any] = {"corpus": corpus, "labels": labels, "plan": plan}
+    for results in run(STAGES, known, progress):
         database.add(results)
-        predictions |= {name: results[name] for name in _IN_CLDF if name in results}
-    add_results(cldf, predictions)
+        published |= {name: results[name] for name in _IN_CLDF if name in results}
+    verdicts = known["verdicts"]
+    if len(verdicts.decisions):
+        published |= {"decisions": verdicts.decisions, "form_verdicts": verdicts.forms}
+    add_results(staging / "cldf", published)
+    if review:
+        review.finish(staging, verdicts.predicted, verdicts.decisions, verdicts.from_marks)
     return about
 
 
-def _facts(corpus: Corpus, settings: Settings) -> dict[str, str]:
+def _facts(corpus: Corpus, labels: Labels, settings: Settings) -> dict[str, str]:
     facts = {
         "loanscope_version": version("loanscope"),
         "pairs": len(corpus.pairs),
@@ -175,7 +213,7 @@ def _facts(corpus: Corpus, settings: Settings) -> dict[str, str]:
         "grouped_by": settings.group_by,
         "donor": settings.donor,
         "acoustic_costs": settings.acoustic_costs and settings.acoustic_costs.name,
-        "trained": "yes" if settings.train else None,
+        "trained": ("yes" if labels.say_anything() else "on decisions") if settings.train else None,
     }
     return {key: str(value) for key, value in facts.items() if value is not None}
 

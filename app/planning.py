@@ -8,6 +8,7 @@ import polars as pl
 
 from loanscope.analysis.arrays import Bools
 from loanscope.analysis.corpus import Corpus
+from loanscope.analysis.decisions.decided import Decided
 from loanscope.analysis.donors import Donors
 from loanscope.analysis.expert_labels import Labels, read_labels
 from loanscope.analysis.measures import acoustic
@@ -25,7 +26,7 @@ _RESERVED_SETS = ("all", "swadesh100", "swadesh200", "all_without_loans")
 
 
 def make_plan(
-    tables: Mapping[str, pl.DataFrame], settings: Settings
+    tables: Mapping[str, pl.DataFrame], settings: Settings, decided: Decided | None = None
 ) -> tuple[Corpus, Labels, Plan]:
     corpus = Corpus.of(tables)
     _check_size(corpus, settings)
@@ -36,9 +37,10 @@ def make_plan(
     elif settings.donor:
         outside_donor = _find_outside_donor(corpus, outside, settings.donor)
     labels = read_labels(corpus, tables, outside_donor or donors)
-    if settings.train and (labels.pairs < 0).all() and (labels.forms < 0).all():
+    if settings.train and not (decided or labels.say_anything() or len(labels.marks)):
         raise InputError(
-            "--train needs labels: a column Loan, cognate sets across families, or --labels."
+            "--train needs labels or decisions: a column Loan, cognate sets across families, "
+            "decisions.csv or --labels."
         )
     lists = {}
     for path in settings.concepts:
@@ -54,6 +56,7 @@ def make_plan(
         settings.clusters,
         outside,
         outside_donor,
+        decided or Decided(),
     )
     return corpus, labels, plan
 

@@ -1,5 +1,6 @@
 """Reading a result folder from Python."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,9 +12,11 @@ import polars as pl
 
 from loanscope.cldf.errors import InputError, typed
 from loanscope.forking import refuse_broken_fork
+from loanscope.project.decisions.standing import standing
 from loanscope.project.folder import DUCKDB, read_manifest
-from loanscope.sql import quoted
+from loanscope.sql import following_decisions, quoted
 
+_LOG = logging.getLogger("loanscope")
 # DuckDB has one kind of error for a file that is in use and for one that is cut short.
 _DAMAGE = "(?i)not a valid DuckDB|corrupt|could not read (enough|all) bytes"
 
@@ -48,7 +51,8 @@ def reading(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
 class Result:
     """The tables and views of a build, as polars frames: `result["forms"]` or `result.forms`.
 
-    The database is opened for each query and closed again, so it never blocks a rebuild.
+    The database is opened for each query and closed again, so it never blocks a rebuild. The
+    lists and counts of loans follow `decisions.csv` as it is now.
     """
 
     def __init__(self, folder: str | Path) -> None:
@@ -59,20 +63,34 @@ class Result:
         self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None
     ) -> pl.DataFrame:
         refuse_broken_fork()
+        newer = standing(self.folder)
         with reading(self.folder / DUCKDB) as connection:
+            if newer:
+                connection.execute("\n".join(following_decisions().values()))
+                connection.from_arrow(newer.decisions.to_arrow()).insert_into("temp.decisions")
             frame: pl.DataFrame = connection.sql(query, params=parameters).pl()
             return frame
 
     @property
     def tables(self) -> list[str]:
         """The names of all tables and views, the user's own included."""
-        return self.sql("SHOW TABLES")["name"].to_list()
+        return self.sql("SHOW TABLES")["name"].unique(maintain_order=True).to_list()
 
     @property
     def about(self) -> dict[str, str]:
         return dict(self["about"].iter_rows())
 
+    @property
+    def outdated(self) -> tuple[str, ...]:
+        """The tables that do not follow the latest decisions, until `loanscope.update`."""
+        newer = standing(self.folder)
+        return newer.changed.outdated_tables if newer else ()
+
     def table(self, name: str) -> pl.DataFrame:
+        if name in self.outdated:
+            _LOG.warning(
+                "%s predates the latest decisions: loanscope.update(%r)", name, str(self.folder)
+            )
         try:
             return self.sql(f"FROM main.{quoted(name)}")
         except duckdb.CatalogException as error:

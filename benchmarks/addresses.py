@@ -43,6 +43,9 @@ def addresses(result: Result) -> list[str]:
         "/classification?tree=nj",
         "/classification?tree=ward",
         "/review.xlsx",
+        "/review/sheet",
+        "/review/attention",
+        "/review?from=50",
     ]
     pages += ["/loanscope", *(f"/loanscope/{name}" for name in result.tables)]
     queries = json.loads((result.folder / "metadata.json").read_text())["databases"]["loanscope"][

@@ -66,7 +66,10 @@ def builds() -> Iterator[Row]:
 def pages() -> Iterator[Row]:
     for name in available():
         wanted, seconds = addresses(result(name)), {}
-        with serving(SCRATCH / name) as url, httpx.Client(base_url=url) as client:
+        with (
+            serving(SCRATCH / name) as url,
+            httpx.Client(base_url=url.partition("/?")[0]) as client,
+        ):
             client.get("/")
             time.sleep(3)  # a visitor reads the first page
             for address in wanted:

@@ -48,11 +48,12 @@ def run(*arguments: str | Path, **environment: str) -> Run:
 
 @contextmanager
 def serving(folder: Path) -> Iterator[str]:
+    """Yields the address that is printed, with its key."""
     with subprocess.Popen(
         [*COMMAND, "serve", folder, "--port", "0"], stdout=subprocess.PIPE, text=True
     ) as server:
         try:
             assert server.stdout
-            yield re.findall(r"http://[\d.:]+", server.stdout.readline())[0]
+            yield re.findall(r"http://\S+", server.stdout.readline())[0]
         finally:
             server.terminate()

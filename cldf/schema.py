@@ -54,7 +54,7 @@ _NAME = Column("name", "Name", "name")
 _FORM = Column("form_id", "Form_ID", "formReference", references="forms")
 _SOURCE_FORM = Column("source_form_id", "Source_Form_ID", "sourceFormReference", references="forms")
 _COMMENT = Column("comment", "Comment", "comment")
-_AUTOMATIC = "Automatic: predicted by loanscope, and checked by no expert."
+_AUTOMATIC = "Automatic: predicted by loanscope, and not corrected by any expert."
 
 WORDLIST = {
     "varieties": Table(
@@ -224,6 +224,33 @@ RESULTS = {
             Column("method", "Detection_Method"),
         ),
         _AUTOMATIC,
+    ),
+    "decisions": Table(
+        "linguist_decisions.csv",
+        None,
+        (
+            _ROW,
+            _FORM,
+            Column("is_loan", "Borrowed", datatype="boolean", about="Empty if not decided."),
+            Column("donor", "Donor"),
+            Column("set_name", "Cognate_Set", about="Shared by forms of one concept."),
+        ),
+        "The linguist's decisions. They overrule the automatic tables.",
+    ),
+    "form_verdicts": Table(
+        "reviewed_forms.csv",
+        None,
+        (
+            _ROW,
+            _FORM,
+            Column("is_loan", "Is_Loan", datatype="boolean"),
+            Column("decided_by", "Decided_By", about="linguist or detector"),
+            Column("donor_language", "Donor_Language"),
+            Column("donor_decided_by", "Donor_Decided_By"),
+            Column("cognate_set", "Cognate_Set", datatype="integer"),
+            Column("set_decided_by", "Set_Decided_By"),
+        ),
+        "The result: for each form the linguist's decision, or else loanscope's prediction.",
     ),
     "variety_distances": Table(
         "variety_distances.csv",

@@ -7,11 +7,7 @@ import polars as pl
 import loanscope
 
 result = loanscope.open(sys.argv[1])
-forms = (
-    result["forms"]
-    .join(result["form_predictions"], left_on="id", right_on="form_id")
-    .join(result["varieties"], left_on="variety_id", right_on="id")
-)
+forms = result["form_verdicts"].join(result["varieties"], left_on="variety_id", right_on="id")
 shares = (
     forms.with_columns(total=pl.len().over("language"))
     .filter(pl.col("is_loan") == 1)

@@ -25,8 +25,9 @@ class Statement(NamedTuple):
 @cache
 def statements(pattern: str) -> dict[str, Statement]:
     """Each CREATE statement of some files, by the name of what it creates."""
-    # The other tables refer to the dataset's own, so those come first.
-    files = sorted(FOLDER.glob(pattern), key=lambda file: (file.stem != "core", file.stem))
+    # The other tables refer to the dataset's own, and the other views to the verdicts.
+    order = {"core": 0, "decisions": 1}
+    files = sorted(FOLDER.glob(pattern), key=lambda file: (order.get(file.stem, 2), file.stem))
     text = "\n".join(file.read_text("utf-8") for file in files)
     return {name: Statement(heading, code) for heading, code, name in _STATEMENT.findall(text)}
 
@@ -43,6 +44,19 @@ def views() -> dict[str, str]:
 def indexes() -> dict[str, str]:
     """For the published copy only: DuckDB scans faster than it would build them."""
     return {name: index.sql for name, index in statements("indexes.sql").items()}
+
+
+@cache
+def following_decisions() -> dict[str, str]:
+    """A temporary table `decisions`, and temporary views in place of all that read it.
+
+    They hide the stored ones, so a finished database can show newer decisions without a write.
+    """
+    found = {"decisions": tables()["decisions"]}
+    for name, view in views().items():
+        if found.keys() & set(re.findall(r"(?:FROM|JOIN) (\w+)", view)):
+            found[name] = view
+    return {name: code.replace("CREATE", "CREATE TEMP", 1) for name, code in found.items()}
 
 
 def quoted(name: str) -> str:

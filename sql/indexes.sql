@@ -19,3 +19,7 @@ CREATE UNIQUE INDEX variety_distances_key ON variety_distances (measure, concept
 CREATE UNIQUE INDEX cognate_predictions_key ON cognate_predictions (form_id);
 CREATE INDEX cognate_predictions_by_set ON cognate_predictions (cognate_set);
 CREATE INDEX sound_correspondences_by_varieties ON sound_correspondences (variety_a, variety_b);
+CREATE UNIQUE INDEX decisions_key ON decisions (form_id);
+CREATE INDEX decisions_by_taken_set ON decisions (takes_set);
+CREATE UNIQUE INDEX review_queue_key ON review_queue (form_id);
+CREATE INDEX review_queue_by_place ON review_queue (place);

@@ -2,23 +2,23 @@
 
 -- loans_of_variety: Which words did a variety borrow?
 -- Give any part of the variety's name.
-SELECT variety, concept, form, donor_language, donor_family, source_form, ROUND(probability, 2) AS probability, expert_origin
+SELECT variety, concept, form, donor_language, donor_family, source_form, ROUND(probability, 2) AS probability, decided_by, expert_origin
 FROM loans
 WHERE instr(lower(variety), lower(:variety))
 ORDER BY variety, probability DESC;
 
 -- words_for_concept: How does each variety say it?
 -- Give a concept's name.
-SELECT variety_id, form, segments, origin AS expert_origin, donor_family AS predicted_donor,
-    donor_language, source_form
+SELECT forms.variety_id, forms.form, segments, origin AS expert_origin, donor_family AS predicted_donor,
+    donor_language, source_form, decided_by
 FROM concepts
-CROSS JOIN forms ON concept_id = concepts.id
-LEFT JOIN form_predictions ON form_id = forms.id
+CROSS JOIN forms ON forms.concept_id = concepts.id
+CROSS JOIN form_verdicts ON form_id = forms.id
 WHERE lower(concepts.name) = lower(:concept)
-ORDER BY form;
+ORDER BY forms.form;
 
 -- who_borrows_from_whom: Who borrows from whom?
--- Predicted loans, summed by language and donor family. The view variety_donors has the donor languages.
+-- Loans, summed by language and donor family. The view variety_donors has the donor languages.
 SELECT language, donor, SUM(loans) AS loans, COUNT(*) AS varieties, ROUND(AVG(share), 3) AS mean_share
 FROM variety_loans
 JOIN varieties ON id = variety_id
@@ -26,7 +26,7 @@ GROUP BY language, donor
 ORDER BY mean_share DESC;
 
 -- most_borrowed_concepts: Which concepts are borrowed most?
--- By the share of their forms that look borrowed.
+-- By the share of their forms that are borrowed.
 SELECT concept_id, loans, forms, ROUND(share, 2) AS share, ROUND(expert_share, 2) AS expert_share
 FROM concept_borrowability
 ORDER BY share DESC

@@ -2,7 +2,9 @@
 
 import csv
 import logging
+import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -11,6 +13,7 @@ from pathlib import Path
 import openpyxl
 import polars as pl
 import pycldf
+import pytest
 from click.testing import CliRunner
 from polars.testing import assert_frame_equal
 
@@ -80,14 +83,40 @@ def assert_same_tables(one, other, skip=()):
 
 
 @contextmanager
-def serving(command, stream="stdout", **keywords):
+def serving(command, stream="stdout", with_key=False, **keywords):
     """Yields the address that a server on loopback announces."""
+    address = r"http://127\.0\.0\.1:\d+" + r"\S*" * with_key
     with subprocess.Popen(command, text=True, **{stream: subprocess.PIPE}, **keywords) as process:
         try:
             lines = getattr(process, stream)
-            yield next(m[0] for line in lines if (m := re.search(r"http://127\.0\.0\.1:\d+", line)))
+            yield next(m[0] for line in lines if (m := re.search(address, line)))
         finally:
             process.terminate()
+
+
+@contextmanager
+def chromium(url):
+    """A page of the site. The test fails on a console error or a request to another host."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    browsers = [
+        os.environ.get("CHROMIUM"),
+        *map(shutil.which, ("chromium", "chromium-browser", "google-chrome")),
+    ]
+    if not any(browsers):
+        pytest.skip("needs Chromium on the PATH, or named in CHROMIUM")
+    faults = []
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=next(filter(None, browsers)))
+        page = browser.new_page(base_url=url)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on(
+            "request",
+            lambda request: request.url.startswith((url, "data:")) or faults.append(request.url),
+        )
+        yield page
+        browser.close()
+    assert not faults
 
 
 def contents(folder):

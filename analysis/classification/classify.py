@@ -23,7 +23,7 @@ from loanscope.analysis.stage import Tables, with_keys
 class ConceptSet:
     name: str
     concepts: Bools
-    words: Bools | None = None  # those that count, if not all do
+    forms: Bools | None = None  # those that count, if not all do
 
 
 @dataclass(frozen=True)
@@ -56,16 +56,16 @@ def _levels(corpus: Corpus, used: Ints) -> Iterator[tuple[str, pl.DataFrame, Int
 
 def classify(
     corpus: Corpus,
-    uses: tuple[Ints, Ints],
+    forms: Ints,
     measures: list[Measure],
     concept_sets: list[ConceptSet],
     clusters: int | None = None,
 ) -> Iterator[Tables]:
-    """`uses` has the words that these measures can compare, and the variety that uses each."""
-    word, variety = uses
+    """`forms` are those that these measures can compare."""
+    word, variety = corpus.form_word[forms], corpus.form_variety[forms]
     for level, units, unit in _levels(corpus, variety):
         for chosen in concept_sets if len(units) > 1 else ():
-            counted = slice(None) if chosen.words is None else chosen.words[word]
+            counted = slice(None) if chosen.forms is None else chosen.forms[forms]
             lists = Lists(corpus, word[counted], unit[variety[counted]], len(units))
             concepts = np.flatnonzero(chosen.concepts & (lists.attested.sum(axis=1) > 1))
             if len(concepts):
@@ -93,7 +93,7 @@ class _Classification:
     def _by_concept(self, measure: Measure) -> ByConcept:
         if measure.sets is None:
             return partial(self._lists.distances, measure.distances)
-        counted = self._chosen.words
+        counted = self._chosen.forms
         sets = measure.sets if counted is None else measure.sets.only(counted)
         return partial(sets.unit_distances, self._variety_unit[sets.varieties], len(self._units))
 

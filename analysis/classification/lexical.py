@@ -30,8 +30,8 @@ class CognateSets:
     def varieties(self) -> Ints:
         return self.corpus.form_variety[self.forms]
 
-    def only(self, words: Bools) -> "CognateSets":
-        kept = words[self.words]
+    def only(self, forms: Bools) -> "CognateSets":
+        kept = forms[self.forms]
         return CognateSets(self.corpus, self.forms[kept], self.sets[kept])
 
     @cached_property

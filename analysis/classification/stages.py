@@ -8,10 +8,9 @@ import polars as pl
 
 from loanscope.analysis.classification.classify import ConceptSet, Measure, classify
 from loanscope.analysis.classification.lexical import CognateSets
-from loanscope.analysis.cognates.detection import Cognates
 from loanscope.analysis.corpus import Corpus
+from loanscope.analysis.decisions.stages import Verdicts
 from loanscope.analysis.expert_labels import Labels
-from loanscope.analysis.loans.stages import Loans
 from loanscope.analysis.measures.stages import Measured
 from loanscope.analysis.plan import Plan
 from loanscope.analysis.stage import Output, Tables, stage
@@ -38,23 +37,22 @@ def classify_varieties(
     labels: Labels,
     plan: Plan,
     measured: Measured,
-    cognates: Cognates,
-    detection: Loans,
+    verdicts: Verdicts,
 ) -> Output[Tables]:
     """Gives the UPGMA trees, as the tables `positions` and `tree_nodes`, if there are any."""
-    concept_sets = _concept_sets(corpus, plan, detection)
+    concept_sets = _concept_sets(corpus, plan, verdicts)
     for chosen in concept_sets:
         members = corpus.concepts.filter(chosen.concepts)
         yield {"concept_sets": members.select(concept_set=pl.lit(chosen.name), concept_id="id")}
-    ours = CognateSets(corpus, np.arange(len(corpus.forms)), cognates.sets[corpus.form_word])
+    forms = np.arange(len(corpus.forms))
+    ours = CognateSets(corpus, forms, verdicts.sets)
     measures = [Measure(name, distances) for name, distances in measured.distances.items()]
     measures.append(Measure.of_sets("cognates", ours))
-    classified = classify(corpus, corpus.uses, measures, concept_sets, plan.clusters)
+    classified = classify(corpus, forms, measures, concept_sets, plan.clusters)
     if len(labels.cognates):
         experts = CognateSets(corpus, *labels.cognates.T)
-        judged = experts.words, experts.varieties
         measure = Measure.of_sets("expert_cognates", experts)
-        by_experts = classify(corpus, judged, [measure], concept_sets, plan.clusters)
+        by_experts = classify(corpus, experts.forms, [measure], concept_sets, plan.clusters)
         classified = chain(classified, by_experts)
     trees = defaultdict(list)
     for tables in classified:
@@ -64,15 +62,13 @@ def classify_varieties(
     return {name: pl.concat(parts, how="vertical_relaxed") for name, parts in trees.items()}
 
 
-def _concept_sets(corpus: Corpus, plan: Plan, detection: Loans) -> list[ConceptSet]:
+def _concept_sets(corpus: Corpus, plan: Plan, verdicts: Verdicts) -> list[ConceptSet]:
     concepts, everything = corpus.concepts, np.ones(len(corpus.concepts), bool)
     sets = [ConceptSet("all", everything)]
     for name in ("swadesh100", "swadesh200"):
         sets.append(ConceptSet(name, concepts[name].fill_null(False).to_numpy()))
     for name, ids in plan.concept_lists.items():
         sets.append(ConceptSet(name, concepts["id"].is_in(ids).to_numpy()))
-    if corpus.spans_families() or detection.is_loan.any():
-        # A word may be a loan in only some of its varieties.
-        loans = np.bincount(corpus.form_word, detection.is_loan) / np.bincount(corpus.form_word)
-        sets.append(ConceptSet("all_without_loans", everything, loans < 1 / 2))
+    if corpus.spans_families() or verdicts.is_loan.any():
+        sets.append(ConceptSet("all_without_loans", everything, ~verdicts.is_loan))
     return [chosen for chosen in sets if chosen.concepts.any()]

@@ -71,6 +71,12 @@ def align_sets(lexicon: Lexicon, sets: Ints) -> Alignments:
     return Alignments(_with_gaps(lexicon, places, widths[sets]), sets)
 
 
+def aligned_texts(segments: Iterable[str], sets: Iterable[int]) -> pl.Series:
+    """Each word's row, for words as their sounds with spaces, in sets of any numbers."""
+    lexicon = Lexicon.of(text.split(" ") for text in segments)
+    return align_sets(lexicon, np.unique(list(sets), return_inverse=True)[1]).texts()
+
+
 def _distinct_words(lexicon: Lexicon, symbols: Ints, sets: Ints) -> tuple[Ints, Ints]:
     """The words to align, in order, and for every word the position of the one that it follows.
 

@@ -4,7 +4,6 @@ import polars as pl
 
 from loanscope.analysis.cognates.alignment import Alignments, align_sets
 from loanscope.analysis.cognates.detection import Cognates, detect_cognates
-from loanscope.analysis.cognates.stored_correspondences import correspondence_table
 from loanscope.analysis.corpus import Corpus
 from loanscope.analysis.stage import Output, stage
 
@@ -18,12 +17,9 @@ def find_cognates(corpus: Corpus) -> Output[Cognates]:
     return cognates
 
 
-@stage(
-    "Aligning the cognates", tables=["word_alignments", "sound_correspondences"], gives="alignments"
-)
+@stage("Aligning the cognates", tables=["word_alignments"], gives="alignments")
 def align_cognates(corpus: Corpus, cognates: Cognates) -> Output[Alignments]:
     alignments = align_sets(corpus.lexicon, cognates.sets)
     rows = pl.DataFrame({"word_group": cognates.sets + 1, "alignment": alignments.texts()})
     yield {"word_alignments": rows.with_columns(word_id=corpus.words["id"])}
-    yield {"sound_correspondences": correspondence_table(corpus, alignments)}
     return alignments

@@ -11,8 +11,8 @@ from loanscope.analysis.lexicon import Lexicon
 _CONTACT = ["language", "donor_language"]
 
 
-def adaptation_table(corpus: Corpus, predictions: pl.DataFrame) -> pl.DataFrame:
-    loans = _one_for_each_etymon(_loans_with_sources(corpus, predictions))
+def adaptation_table(corpus: Corpus, verdicts: pl.DataFrame) -> pl.DataFrame:
+    loans = _one_for_each_etymon(_loans_with_sources(corpus, verdicts))
     if loans.is_empty():
         return pl.DataFrame()
     contacts = loans.select(_CONTACT).unique(maintain_order=True)
@@ -39,7 +39,7 @@ def adaptation_table(corpus: Corpus, predictions: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _loans_with_sources(corpus: Corpus, predictions: pl.DataFrame) -> pl.DataFrame:
+def _loans_with_sources(corpus: Corpus, verdicts: pl.DataFrame) -> pl.DataFrame:
     """Where the direction is unknown, so is which sound became which."""
     forms = corpus.forms.select(
         form_id="id",
@@ -47,7 +47,7 @@ def _loans_with_sources(corpus: Corpus, predictions: pl.DataFrame) -> pl.DataFra
         segments=corpus.words["segments"].gather(corpus.form_word),
         gloss=corpus.concepts["name"].gather(corpus.word_concept[corpus.form_word]),
     )
-    loans = predictions.filter(pl.col("is_loan").cast(pl.Boolean), pl.col("direction") != "unknown")
+    loans = verdicts.filter(pl.col("is_loan").cast(pl.Boolean), pl.col("direction") != "unknown")
     sourced = loans.select("form_id", "donor_language", "source_segments").drop_nulls()
     return sourced.join(forms, on="form_id")
 

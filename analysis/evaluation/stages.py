@@ -32,7 +32,7 @@ from loanscope.analysis.stage import Output, Tables, stage, with_keys
     ],
 )
 def describe_distances(corpus: Corpus, labels: Labels, measured: Measured) -> Output[None]:
-    distributions = Distributions(corpus, labels.pairs)
+    distributions = Distributions(corpus, labels.marked_pairs)
     for measure, distances in measured.distances.items():
         tables = distributions.tables(distances)
         if corpus.spans_families():
@@ -51,7 +51,7 @@ def store_pairs(
 ) -> Output[StoredPairs]:
     probability = detection.regrouping.as_given(detection.found.pairs, 0)
     sca = measured.distances["sca"]
-    stored = StoredPairs(corpus, sca, probability, labels.pairs, plan.stored_pairs)
+    stored = StoredPairs(corpus, sca, probability, labels.marked_pairs, plan.stored_pairs)
     yield {"pairs": stored.pairs(measured.aligners["sca"], cognates.probability, detection)}
     for rows in stored.distances(measured.distances):
         yield {"pair_distances": rows}
@@ -81,14 +81,15 @@ def compare_methods(
     found, regrouping = detection.found, detection.regrouping
     cutoff = found.parameters.cutoff
     unseen_pairs, form_probability = None, found.forms
-    if plan.train:
+    is_fitted = plan.train and labels.say_anything()
+    if is_fitted:
         training_set = TrainingSet(found.evidence, regrouping.by_stocks(labels))
         held = cross_validate(training_set, read_weights(), corpus.folds())
         unseen_pairs, form_probability = regrouping.as_given(held.pairs, 0), held.forms
     if (labels.forms == 1).any():
         concept = corpus.word_concept[corpus.form_word]
         score = Score.of(form_probability >= cutoff, labels.forms, concept)
-        protocol = "cross_validation_forms" if plan.train else "shipped_weights_forms"
+        protocol = "cross_validation_forms" if is_fitted else "shipped_weights_forms"
         yield {"protocol_counts": protocols.score_row("detector", protocol, cutoff, score)}
     if not corpus.spans_families():
         return
@@ -103,10 +104,10 @@ def compare_methods(
     yield {"method_agreement": protocols.agreement(methods)}
 
     def judge(method: Method) -> Tables:
-        if not (labels.pairs == 1).any():
+        if not (labels.marked_pairs == 1).any():
             return {"pair_predictions": stored.predictions(method, None)}
-        held_out = protocols.held_out_verdicts(corpus, method, labels.pairs)
-        tables = protocols.evaluate(corpus, method, labels.pairs, held_out)
+        held_out = protocols.held_out_verdicts(corpus, method, labels.marked_pairs)
+        tables = protocols.evaluate(corpus, method, labels.marked_pairs, held_out)
         return tables | {"pair_predictions": stored.predictions(method, held_out)}
 
     yield from in_parallel(judge, methods)

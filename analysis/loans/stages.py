@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from loanscope.analysis.arrays import Bools
 from loanscope.analysis.cognates.detection import Cognates
 from loanscope.analysis.expert_labels import Labels
 from loanscope.analysis.loans.evidence import Evidence
@@ -23,16 +22,12 @@ from loanscope.analysis.stage import Output, stage
 class Loans:
     found: Detection  # whose words and pairs are by stocks
     regrouping: Regrouping
-    predictions: pl.DataFrame  # the table `form_predictions`, in the order of the forms
-
-    @property
-    def is_loan(self) -> Bools:
-        return self.predictions["is_loan"].to_numpy()
+    predictions: pl.DataFrame  # in the order of the forms, and before any learning from decisions
 
 
 @stage(
     "Detecting loans",
-    tables=["etymons", "etymon_families", "form_predictions", "contacts"],
+    tables=["etymons", "etymon_families", "contacts"],
     gives="detection",
 )
 def detect_loans(
@@ -43,10 +38,11 @@ def detect_loans(
     regrouping = Regrouping(cognates, relatives.stock if plan.donors is None else groups)
     outside = Outside(regrouping.cognates, plan.outside, plan.outside_donor)
     evidence = Evidence(regrouping.cognates, plan.donors, outside=outside)
-    if plan.train:
+    if plan.train and labels.say_anything():
         found = detect_trained(TrainingSet(evidence, regrouping.by_stocks(labels)), read_weights())
     else:
         found = Detection(evidence, read_weights())
     tables = detection_tables(found)
+    predictions = tables.pop("form_predictions")
     yield tables
-    return Loans(found, regrouping, tables["form_predictions"])
+    return Loans(found, regrouping, predictions)

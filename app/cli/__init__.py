@@ -7,7 +7,17 @@ from typing import Any
 import click
 
 from loanscope.cldf.errors import InputError, require_unicode
-from loanscope.cli import acoustics, build, check, compare, export, release, reproduce, serve
+from loanscope.cli import (
+    acoustics,
+    build,
+    check,
+    compare,
+    export,
+    release,
+    reproduce,
+    serve,
+    update,
+)
 
 
 class _Commands(click.Group):
@@ -39,5 +49,5 @@ def main() -> None:
     """
 
 
-for module in (build, serve, check, compare, reproduce, export, release, acoustics):
+for module in (build, serve, update, check, compare, reproduce, export, release, acoustics):
     main.add_command(module.command)

@@ -8,6 +8,7 @@ import click
 from loanscope.cldf.errors import typed
 from loanscope.cli import options
 from loanscope.cli.output import progress
+from loanscope.project.folder import SQLITE
 from loanscope.reports.findings import findings
 
 
@@ -27,23 +28,23 @@ def build_and_summarise(source: str, out: Path | None, choices: dict[str, Any]) 
     notes: list[str] = []
     with progress() as report:
         from loanscope.pipeline import build
-        from loanscope.project.folder import SQLITE
         from loanscope.project.request import Request
 
         out = Request.of(source, out).folder
-        result = build(source, out, progress=report, note=notes.append, **choices)
-    click.echo(f"Built {out}: {result.about.get('title', source)}")
-    with closing(sqlite3.connect(result.folder / SQLITE)) as connection:
+        build(source, out, progress=report, note=notes.append, **choices)
+    summarise(out, notes)
+    return out
+
+
+def summarise(folder: Path, notes: list[str]) -> None:
+    with closing(sqlite3.connect(folder / SQLITE)) as connection:
+        about = dict(connection.execute("SELECT key, value FROM about"))
+        click.echo(f"Built {folder}: {about.get('title', folder.resolve().name)}")
         query = "SELECT location, message FROM problems WHERE kind = 'assumed'"
         assumed = [f"{place}: {message}" for place, message in connection.execute(query)]
         # Some have been noted already, with their private part.
         noted = "\n".join(notes)
         notes += [f"{line}." for line in assumed if f"{line} (" not in noted]
         notes += findings(connection)
-    if choices.get("labels") and "trained" not in result.about:
-        notes.append(
-            "The marked pairs count as labels. For the detector to learn them, add --train."
-        )
     for line in notes:
         click.echo(f"  {line}")
-    return out

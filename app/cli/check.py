@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -16,6 +17,7 @@ def command(source: str, everything: bool, **choices: Any) -> None:
     For a result folder, that is its source, with the options that it remembers.
     """
     from loanscope.etl.sources import read_source
+    from loanscope.project.decisions.sheets import read_sheets
     from loanscope.project.folder import PROJECT
     from loanscope.project.project_file import read_project
     from loanscope.project.request import Request
@@ -27,5 +29,7 @@ def command(source: str, everything: bool, **choices: Any) -> None:
     if not request.source and (request.folder / PROJECT).exists():
         found, remembered = read_project(request.folder)
     settings = Settings(**request.joined_with(remembered))
-    for line in describe(read_source(found, settings), everything):
+    for line in describe(read_source(found, replace(settings, labels=())), everything):
+        click.echo(line)
+    for line in read_sheets(settings.labels).notes:
         click.echo(line)

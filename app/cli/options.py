@@ -12,7 +12,7 @@ from loanscope.project.settings import Settings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 PATH = click.Path(path_type=Path)
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _assignments(values: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -38,8 +38,8 @@ _PARSING: dict[Kind, dict[str, Any]] = {
     Kind.COUNT: {"type": click.IntRange(1)},
     Kind.TEXT: {},
     Kind.TEXTS: {"multiple": True},
-    Kind.FILE: {"type": _FILE},
-    Kind.FILES: {"type": _FILE, "multiple": True},
+    Kind.FILE: {"type": FILE},
+    Kind.FILES: {"type": FILE, "multiple": True},
     Kind.NAMES: {"multiple": True, "callback": _names},
     Kind.SELECTION: {"multiple": True, "callback": _selection},
 }

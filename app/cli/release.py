@@ -19,6 +19,13 @@ from loanscope.reports.findings import DEFAULT_MEASURE
     metavar='"FAMILY, GIVEN"',
     help="Repeat it for each author.",
 )
+@click.option(
+    "--reviewer",
+    "reviewers",
+    multiple=True,
+    metavar='"FAMILY, GIVEN"',
+    help="Who made the decisions.  [default: each --author]",
+)
 @click.option("--license", "licence", help="An identifier such as CC-BY-4.0, or an address.")
 @click.option("--title", help="[default: the dataset's]")
 @click.option("--doi", help="A DOI that you have reserved.")
@@ -30,6 +37,7 @@ def command(
     out: Path | None,
     version: str,
     authors: tuple[str, ...],
+    reviewers: tuple[str, ...],
     licence: str | None,
     title: str | None,
     doi: str | None,
@@ -37,11 +45,12 @@ def command(
 ) -> None:
     """Validate a result, and write it as a citable archive."""
     from loanscope.cldf.citation import Record
+    from loanscope.outputs.currency import up_to_date
     from loanscope.outputs.release import release, source_creators
     from loanscope.result import Result
 
-    result = Result(folder)
-    about = result.about
+    result = up_to_date(Result(folder), lambda text: click.echo(text, err=True))
+    about, reviewers = result.about, reviewers or authors
     authors, licence = authors or source_creators(result), licence or about.get("license")
     if not (authors and licence) and not sys.stdin.isatty():
         needed = ['--author "Family, Given"'] * (not authors) + ["--license, such as CC-BY-4.0"] * (
@@ -54,9 +63,19 @@ def command(
     if not authors:
         answer = click.prompt("Authors, as Family, Given; Family, Given")
         authors = tuple(name.strip() for name in answer.split(";") if name.strip())
+        reviewers = reviewers or authors
     licence = licence or click.prompt("Licence, such as CC-BY-4.0")
     sets = "cognate sets, " if "cognate_predictions" in result.tables else ""
     added = f"Automatic {sets}loan predictions, distances and trees were added by loanscope."
+    credit = None
+    if result.manifest["tables"].get("decisions"):
+        # The dataset's own authors may not be the ones who reviewed it.
+        credit = "; ".join(reviewers) or "the linguist who reviewed this dataset"
+        added += f" Where the decisions of {credit} differ, they are the result."
+        if not reviewers:
+            click.echo(
+                'To credit the decisions by name, give --reviewer "Family, Given".', err=True
+            )
     description = f"{about.get('description', '')} {added}".strip()
     record = Record(
         title or about.get("title", folder.resolve().name),
@@ -68,4 +87,4 @@ def command(
         about.get("bibliographicCitation"),
     )
     click.echo("Validating ...", err=True)
-    click.echo(release(result, record, measure, out))
+    click.echo(release(result, record, measure, out, credit))

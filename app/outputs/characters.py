@@ -14,14 +14,14 @@ from loanscope.result import Result
 
 _MEMBERS = """
 SELECT DISTINCT concepts.rowid AS place, concepts.name AS concept, cognate_set, variety_id
-FROM {table} JOIN forms ON forms.id = form_id JOIN concepts ON concepts.id = forms.concept_id
+FROM (SELECT form_id, cognate_set FROM {table})
+JOIN forms ON forms.id = form_id JOIN concepts ON concepts.id = forms.concept_id
 JOIN concept_sets ON concept_sets.concept_id = concepts.id
 WHERE concept_set = ? AND NOT (
     concept_set = 'all_without_loans'
-    AND forms.id IN (SELECT form_id FROM form_predictions WHERE is_loan = 1)
+    AND forms.id IN (SELECT form_id FROM form_verdicts WHERE is_loan = 1)
 )
 ORDER BY ALL"""
-_TABLES = {"cognates": "cognate_predictions", "expert_cognates": "cognates"}
 _LONGEST_NAME = 80  # MrBayes takes 99 characters, and a number may be added
 
 
@@ -46,7 +46,8 @@ class Characters:
         _check_choices(result, measure, concept_set)
         varieties = Phylogeny(result, measure, concept_set).ids
         self._taxa = _tokens(varieties, "variety")
-        members = result.sql(_MEMBERS.format(table=_TABLES[measure]), [concept_set])
+        table = "form_verdicts" if measure == "cognates" else "cognates"
+        members = result.sql(_MEMBERS.format(table=table), [concept_set])
         row = pl.col("variety_id").replace_strict(varieties, range(len(varieties)))
         parts = members.with_columns(row=row).partition_by("place")
         names = _tokens([part["concept"][0] for part in parts], "concept")

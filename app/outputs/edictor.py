@@ -5,6 +5,7 @@ from collections import defaultdict
 import polars as pl
 
 from loanscope.cldf.schema import EXTRA, SEGMENT_SLICE, WORDLIST
+from loanscope.project.decisions.edictor import BASELINE
 from loanscope.result import Result
 from loanscope.sounds.segments import MORPHEME_BREAK
 
@@ -20,6 +21,10 @@ JOIN word_alignments USING (word_id) LEFT JOIN form_predictions ON form_id = for
 _OUR_SET = "(SELECT cognate_set FROM cognate_predictions AS p WHERE p.form_id = forms.id)"
 _EARLIER_GROUP = "word_group + 1"  # in a folder that was built before there were cognate sets
 _SOURCE = ", donor_language AS AUTO_DONOR_LANGUAGE, source_form AS AUTO_SOURCE_FORM"
+_RESULT = """
+SELECT form_id AS FORM_ID, is_loan AS RESULT_LOAN, donor_language AS RESULT_DONOR,
+    decided_by AS LOAN_DECIDED_BY, cognate_set AS RESULT_COGID, set_decided_by AS COGID_DECIDED_BY
+FROM form_verdicts"""
 
 
 def edictor_rows(result: Result) -> pl.DataFrame:
@@ -30,10 +35,23 @@ def edictor_rows(result: Result) -> pl.DataFrame:
     rows = _with_sets(rows, result["cognates"], "cognate_set", "COGID")
     rows = _with_partial_sets(rows, result)
     rows = _with_sets(rows, result["borrowings"], "xenolog_set", "BORID")
+    has_decisions = "decisions" in result.manifest["tables"] and len(result["decisions"])
+    if has_decisions:
+        rows = _with_decisions(rows, result)
     if "COGID" not in rows:
         # EDICTOR shows and edits this column, and LingPy aligns by it. Ours are a draft to correct.
-        rows = rows.with_columns(COGID="AUTO_COGID")
+        rows = rows.with_columns(COGID="RESULT_COGID" if has_decisions else "AUTO_COGID")
+    rows = rows.with_columns(pl.col("COGID").alias(BASELINE))
     return rows.with_columns(pl.col(pl.String).str.replace_all(r"[\t\r\n]", " "))
+
+
+def _with_decisions(rows: pl.DataFrame, result: Result) -> pl.DataFrame:
+    rows = rows.join(result.sql(_RESULT), on="FORM_ID", maintain_order="left")
+    if (rows["COGID_DECIDED_BY"] == "linguist").any():
+        from loanscope.analysis.cognates.alignment import aligned_texts
+
+        rows = rows.with_columns(ALIGNMENT=aligned_texts(rows["TOKENS"], rows["RESULT_COGID"]))
+    return rows
 
 
 def _with_sets(rows: pl.DataFrame, members: pl.DataFrame, column: str, header: str) -> pl.DataFrame:

@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from loanscope.cldf.errors import InputError
 from loanscope.outputs.characters import Characters
+from loanscope.outputs.currency import up_to_date
 from loanscope.outputs.edictor import edictor_rows
 from loanscope.outputs.phylogeny import Phylogeny
-from loanscope.outputs.workbook import MAX_COLUMNS, MAX_ROWS, REVIEW_QUERY, workbook
-from loanscope.project.folder import MARKS
-from loanscope.project.marks import merged, read_marks
+from loanscope.outputs.review_sheet import review_sheet
+from loanscope.outputs.workbook import MAX_COLUMNS, MAX_ROWS, workbook
+from loanscope.project.decisions.sheets import has_unkept
 from loanscope.reports.findings import DEFAULT_MEASURE
 from loanscope.result import Result
 
@@ -24,6 +26,7 @@ Writer = Callable[[Path], object]
 _SHEETS = (
     "about",
     "loans",
+    "decisions",
     "variety_donors",
     "variety_loans",
     "field_loans",
@@ -37,7 +40,7 @@ _SHEETS = (
 )
 # SplitsTree 4 offers to open a PHYLIP matrix only if it is called .dist.
 _EXTENSIONS = {"newick": ["nwk"], "nexus": ["nex"], "phylip": ["phy", "dist"]}
-_REVIEW = "review.xlsx"
+_REVIEW, _EDICTOR = "review.xlsx", "wordlist.tsv"
 
 
 def export(
@@ -54,6 +57,11 @@ def export(
 ) -> list[Path]:
     if unknown := set(tables) - set(result.tables):
         raise InputError(f"--table: there is no {min(unknown)}, only {', '.join(result.tables)}.")
+    follows_at_once = {"review", "edictor"}
+    if tables and not set(tables) & set(result.outdated):
+        follows_at_once |= {"csv", "parquet", "xlsx"}
+    if set(formats) - follows_at_once:
+        result = up_to_date(result, note)
     writers: dict[str, Writer] = {}
     for kind in formats:
         if kind in _EXTENSIONS:
@@ -87,9 +95,11 @@ def export(
         )
     out.mkdir(parents=True, exist_ok=True)
     for path, writer in paths.items():
-        if path.name == _REVIEW and path.exists() and _has_unkept_marks(path, result.folder):
+        if path.name in (_REVIEW, _EDICTOR) and path.exists() and has_unkept(path, result.folder):
             kept = _set_aside(path)
-            note(f"The earlier sheet has marks that no build has read. It is now {kept}.")
+            note(
+                f"The earlier {path.name} has decisions that the result may lack. It is now {kept}."
+            )
         writer(path)
     return list(paths)
 
@@ -109,14 +119,6 @@ def _paths(out: Path, names: Iterable[str]) -> list[Path]:
     return list(paths.values())
 
 
-def _has_unkept_marks(sheet: Path, folder: Path) -> bool:
-    kept = read_marks(folder / MARKS) if (folder / MARKS).exists() else []
-    try:
-        return merged(kept, read_marks(sheet)) != merged(kept, [])
-    except InputError:  # what cannot be read may hold anything
-        return True
-
-
 def _set_aside(path: Path) -> Path:
     names = (path.with_stem(f"{path.stem}-marked-{number}") for number in count(1))
     return path.rename(next(name for name in names if not name.exists()))
@@ -128,15 +130,20 @@ def _table_writers(
     def write_table(name: str, path: Path) -> None:
         getattr(result[name], f"write_{kind}")(path)
 
+    def answer(query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        frame = result.sql(query)
+        return frame.columns, frame.rows()
+
     if kind == "xlsx":
         present = result.tables  # an earlier folder lacks some
         names = tables or [name for name in _SHEETS if name in present]
         yield "loanscope.xlsx", partial(_write_workbook, {n: result[n] for n in names}, note)
     elif kind == "review":
-        yield _REVIEW, partial(_write_workbook, {"review": result.sql(REVIEW_QUERY)}, note)
+        sheet = review_sheet(answer, "review_queue" in result.manifest["tables"])
+        yield _REVIEW, partial(Path.write_bytes, data=sheet)
     elif kind == "edictor":
         rows = edictor_rows(result)
-        yield "wordlist.tsv", partial(rows.write_csv, separator="\t", quote_style="never")
+        yield _EDICTOR, partial(rows.write_csv, separator="\t", quote_style="never")
     else:
         yield from (
             (f"{name}.{kind}", partial(write_table, name)) for name in tables or result.tables

@@ -27,7 +27,7 @@ def _quoted(label: str) -> str:
 
 def require_cognate_tables(result: Result, what: str) -> None:
     """Cognate sets and the further trees came together, so an earlier folder has none of them."""
-    if "other_tree_nodes" not in result.manifest["tables"]:
+    if "decisions" not in result.manifest["tables"]:
         raise InputError(
             f"{result.folder} was built by an earlier loanscope, without {what}. Build it again: "
             f"loanscope build {typed(result.folder)}"

@@ -6,16 +6,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import polars as pl
 import pycldf
 
 from loanscope.cldf.citation import Record
+from loanscope.cldf.schema import RESULTS
 from loanscope.result import Result
 
 # These options name what was left out, or what it was told apart by, and that may be private.
 _WITHHELD = ("ignore", "subset", "sheet")
 
 
-def readme(result: Result, record: Record, dataset: pycldf.Dataset) -> str:
+def readme(result: Result, record: Record, dataset: pycldf.Dataset, reviewer: str | None) -> str:
     made = json.dumps(_how_made(result), indent=2, ensure_ascii=False)
     paragraphs = [
         f"# {_text(record.title)}",
@@ -23,6 +25,7 @@ def readme(result: Result, record: Record, dataset: pycldf.Dataset) -> str:
         "## How to cite",
         f"> {_text(record.citation)}",
         *_credits(result, record, dataset),
+        *(_who_decided(result, reviewer) if reviewer else ()),
         "## Contents",
         "A CLDF Wordlist: start at `cldf/cldf-metadata.json`.",
         "\n".join(_contents(dataset)),
@@ -51,6 +54,33 @@ def _credits(result: Result, record: Record, dataset: pycldf.Dataset) -> Iterato
         if isinstance(source, dict) and (citation := source.get("dc:bibliographicCitation")):
             yield "The dataset also draws on:"
             yield f"> {_text(str(citation))}"
+
+
+def _who_decided(result: Result, reviewer: str) -> Iterator[str]:
+    forms, decided, loans, her_loans, placed = (
+        result.sql(
+            "SELECT COUNT(*), COUNT_IF(decided_by = 'linguist'), COUNT_IF(is_loan = 1), "
+            "COUNT_IF(is_loan = 1 AND decided_by = 'linguist'), "
+            "COUNT_IF(set_decided_by = 'linguist') FROM form_verdicts"
+        )
+        .cast(pl.Int64)
+        .row(0)
+    )
+    yield "## Who decided"
+    yield "\n".join(
+        [
+            f"| | {_text(reviewer).replace('|', '/')} | loanscope's method |",
+            "|---|---|---|",
+            f"| Forms judged borrowed or not | {decided:,} | {forms - decided:,} |",
+            f"| Of them, loans | {her_loans:,} | {loans - her_loans:,} |",
+            f"| Forms put in a cognate set | {placed:,} | {forms - placed:,} |",
+        ]
+    )
+    yield (
+        f"`cldf/{RESULTS['form_verdicts'].file}` is the result, and says who decided on each form. "
+        "The distances and trees follow it. The tables `automatic_…` keep the method's own "
+        "predictions, also where they were overruled."
+    )
 
 
 def _contents(dataset: pycldf.Dataset) -> Iterator[str]:

@@ -21,7 +21,7 @@ import pycldf
 
 from loanscope.cldf.citation import Record
 from loanscope.cldf.errors import InputError, typed
-from loanscope.cldf.schema import METADATA
+from loanscope.cldf.schema import METADATA, RESULTS
 from loanscope.cldf.write import add_results, add_trees
 from loanscope.etl.identifiers import slug, unique_ids
 from loanscope.outputs.phylogeny import Phylogeny, nexus_trees
@@ -62,7 +62,13 @@ def source_creators(result: Result) -> tuple[str, ...]:
     return names if all(single) else ()
 
 
-def release(result: Result, record: Record, measure: str, out: Path | None = None) -> Path:
+def release(
+    result: Result,
+    record: Record,
+    measure: str,
+    out: Path | None = None,
+    reviewer: str | None = None,
+) -> Path:
     name = f"{slug(record.title, 'wordlist').lower()}-{record.version}"
     with TemporaryDirectory() as temporary, _reading_dataset(result):
         _properties(result)  # if it is unreadable, pycldf would not say which file is
@@ -78,11 +84,13 @@ def release(result: Result, record: Record, measure: str, out: Path | None = Non
         if any(earlier):
             dataset.properties["dc:references"] = list(dict.fromkeys(filter(None, earlier)))
         dataset.properties.update(record.cldf_properties())
+        if reviewer:
+            dataset[RESULTS["decisions"].file].common_props["dc:creator"] = reviewer
         dataset.write_metadata(root / "cldf" / METADATA)
         _validate(dataset)
         files = {file: (root / file).read_bytes() for file in list_files(root)}
     texts = {
-        "README.md": readme(result, record, dataset),
+        "README.md": readme(result, record, dataset, reviewer),
         "LICENSE": (
             f"{record.title} is licensed under "
             f"{record.spdx or 'these terms'}:\n{record.licence_url}\n"

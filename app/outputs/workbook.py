@@ -10,20 +10,6 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 MAX_ROWS, MAX_COLUMNS = 1_048_575, 16_384
 _MAX_TEXT, _MAX_NAME = 32_767, 31  # characters in a cell, and in the name of a sheet
-# The marks of earlier rounds are filled in, so that one sheet always holds them all.
-REVIEW_QUERY = """
-WITH marked AS (
-    SELECT is_loan, form_a, form_b, a.word_id AS one, b.word_id AS other
-    FROM pair_labels JOIN forms AS a ON a.id = form_a JOIN forms AS b ON b.id = form_b
-)
-SELECT NULL AS your_label, * FROM review
-WHERE NOT EXISTS (SELECT 1 FROM marked WHERE one IN (word_a, word_b) AND other IN (word_a, word_b))
-UNION ALL
-SELECT CASE WHEN is_loan = 1 THEN 'yes' ELSE 'no' END, 'marked earlier', concepts.name,
-    a.family, a.form, b.family, b.form, NULL, NULL, form_a, form_b, one, other
-FROM marked JOIN words AS a ON a.id = one JOIN words AS b ON b.id = other
-JOIN concepts ON concepts.id = a.concept_id
-ORDER BY reason, concept, word_a, word_b"""
 Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]
 
 
@@ -46,7 +32,7 @@ def workbook(sheets: Mapping[str, Sheet], note: Callable[[str], None] = lambda t
                     f"Sheet {sheet.name}: text is cut at the {_MAX_TEXT:,} characters that a cell "
                     f"holds (×{len(cut):,}, first in {cut[0]}). --format csv keeps it whole."
                 )
-            if header[0] == "your_label":
+            if header[0] in ("your_label", "borrowed"):
                 sheet.data_validation(
                     1, 0, max(last, 1), 0, {"validate": "list", "source": ["yes", "no"]}
                 )

@@ -9,10 +9,11 @@ import json
 import os
 import shutil
 import signal
+import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +27,11 @@ DUCKDB = "loanscope.duckdb"
 WAL = DUCKDB + ".wal"
 SQLITE = "loanscope.db"
 METADATA = "metadata.json"
-# These two are the user's to edit.
+# These three are the user's to edit.
 PROJECT = "loanscope.toml"
 MARKS = "loanscope-marks.csv"
+DECISIONS = "decisions.csv"
+JOURNAL = ".loanscope-journal.json"
 _STAGING, _COMMITTED, _LOCK = ".loanscope-staging", ".loanscope-committed", ".loanscope-lock"
 # Seconds that a file may stay open before a build gives up: a page or a virus scan needs less.
 PATIENCE = 10.0
@@ -38,6 +41,10 @@ Manifest = dict[str, Any]
 
 def is_result(folder: Path) -> bool:
     return (folder / MANIFEST).is_file() or is_changing(folder)
+
+
+def has_decisions(folder: Path) -> bool:
+    return (folder / DECISIONS).exists() or (folder / JOURNAL).exists()
 
 
 def is_changing(folder: Path) -> bool:
@@ -64,6 +71,18 @@ def read_manifest(folder: Path) -> Manifest:
         version = manifest["format_version"]
         raise InputError(f"{folder} has format {version}, which needs a newer loanscope.")
     return manifest
+
+
+def read_rows(folder: Path, query: str) -> list[Any]:
+    """From the last build's database, which is closed again at once."""
+    address = f"{(folder / SQLITE).absolute().as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(address, uri=True)) as connection:
+            return connection.execute(query).fetchall()
+    except sqlite3.Error as error:
+        raise InputError(
+            f"{folder / SQLITE} cannot be read ({error}). Build into another folder."
+        ) from error
 
 
 @contextmanager

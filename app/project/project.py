@@ -1,6 +1,5 @@
 """What a build is to be: the user's request, joined with what the result folder remembers."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -15,8 +14,10 @@ from loanscope.etl.options import ReadOptions
 from loanscope.etl.readers.grid import read_text
 from loanscope.etl.sources import checksums, read_source, source_files
 from loanscope.project import changes, recovery
-from loanscope.project.folder import FORMAT_VERSION, MARKS, PROJECT, Manifest
-from loanscope.project.marks import Mark, marks_text, merged, read_marks
+from loanscope.project.decisions.review import Review
+from loanscope.project.decisions.sheets import read_sheets
+from loanscope.project.folder import FORMAT_VERSION, MARKS, PROJECT, Manifest, has_decisions
+from loanscope.project.marks import Mark, marks_checksum, read_marks
 from loanscope.project.project_file import project_text, read_project
 from loanscope.project.request import Request
 from loanscope.project.settings import Settings, Source
@@ -35,13 +36,14 @@ class Project:
         if earlier and not self._known_source:
             self.source = self.source or recovery.find_source(self.folder, earlier)
             options = recovery.recover_options(self.folder, earlier, self.source)
-        self._is_doubtful = self._check_source()
+        if request.keeps_wordlist:
+            self.source = self._known_source = None
+        self._is_doubtful = not request.keeps_wordlist and self._check_source()
         chosen = self._settings(request.joined_with(options))
         self._refuse_own_files(chosen)
         self.settings = replace(chosen, labels=())
+        self._sheets = read_sheets(chosen.labels)
         self._kept_marks = self._earlier_marks()
-        new = [mark for sheet in chosen.labels for mark in read_marks(sheet)]
-        self.marks = merged(self._kept_marks, new) if new else self._kept_marks
 
     def _check_source(self) -> bool:
         """Refuse another source. Returns whether only its forms can tell if it is one."""
@@ -73,7 +75,8 @@ class Project:
         return InputError(
             f"{self.folder} holds the result of {earlier}, and {self.source} is another source. "
             "Name another folder with -o, or give --replace to build it here, with this folder's "
-            "options and marks."
+            "options and decisions. A sheet of decisions, or an export that you edited in EDICTOR, "
+            "is given with --labels."
         )
 
     def _hint(self, source: str) -> str:
@@ -91,7 +94,7 @@ class Project:
 
     def _settings(self, options: dict[str, Any]) -> Settings:
         if not self.source:
-            reading = ReadOptions.declared().keys()
+            reading = ReadOptions.declared().keys() - {"labels"}
             if self._request.clear or reading & self._request.options.keys():
                 raise InputError(f"That needs the source. {self._lost_source()}")
             options = {name: value for name, value in options.items() if name not in reading}
@@ -125,19 +128,16 @@ class Project:
             inputs = self._earlier["inputs"]
             as_read = ReadOptions.declared().keys() - {"labels"}
             settings |= {k: v for k, v in self._earlier["settings"].items() if k in as_read}
-        marks = self.marks and hashlib.sha256(marks_text(self.marks).encode()).hexdigest()
-        return {
-            "format_version": FORMAT_VERSION,
-            "inputs": inputs,
-            "settings": settings,
-            "marks": marks or None,
-        }
+        return {"format_version": FORMAT_VERSION, "inputs": inputs, "settings": settings}
 
     def is_built(self) -> bool:
-        """Whether a build would only repeat the last one."""
+        """Whether a build would only repeat the last one, but for any newer decisions."""
         earlier = self._earlier
         return (
             all(earlier.get(key) == value for key, value in self.record.items())
+            and earlier.get("marks") == marks_checksum(self._kept_marks)
+            and not self._request.options.get("labels")
+            and "decisions" in earlier["tables"]
             and earlier["versions"]["loanscope"] == version("loanscope")
             and all((self.folder / name).exists() for name in earlier["files"])
             and (not self.source or self._changed_project_file() is None)
@@ -151,20 +151,23 @@ class Project:
 
     def read(self, staging: Path) -> Wordlist:
         """The wordlist. What the folder is to remember anew is written to `staging`."""
-        sheet = self.folder / MARKS
-        if self.marks and (self.marks != self._kept_marks or not sheet.exists()):
-            sheet = staging / MARKS
-            sheet.write_bytes(marks_text(self.marks).encode())
         if not self.source:
             return read_wordlist(self.folder / "cldf")
         if text := self._changed_project_file():
             (staging / PROJECT).write_bytes(text)
-        wordlist = read_source(
-            self.source, replace(self.settings, labels=[sheet] * bool(self.marks))
-        )
+        wordlist = read_source(self.source, self.settings)
         if self._is_doubtful and not recovery.holds_mostly(self.folder, wordlist):
             raise self._another_source()
         return wordlist
+
+    def review(self, wordlist: Wordlist) -> Review | None:
+        """None if she has decided nothing, and the build can save itself the work."""
+        if not self.source and (self._kept_marks or self._earlier.get("marks")):
+            wordlist.tables.pop("pair_labels", None)  # they are the marks that the folder keeps
+        if not (has_decisions(self.folder) or self._kept_marks or self._sheets.notes):
+            return None
+        known = self.folder, self._earlier, wordlist, self._sheets, self._kept_marks
+        return Review(*known, self.record["settings"])
 
     def remembered(self) -> str:
         """The options that hold without having been given."""
@@ -173,7 +176,8 @@ class Project:
     def notes(self) -> Iterator[str]:
         """What this build takes over from the last, and each way in which it differs."""
         if not self.source:
-            yield f"The dataset is analysed again, as it is. {self._lost_source()}"
+            if not self._request.keeps_wordlist:
+                yield f"The dataset is analysed again, as it is. {self._lost_source()}"
         elif self._earlier and self.source != self._known_source:
             if not self._known_source:
                 yield f"The folder now remembers its source, {self.source}."
@@ -186,10 +190,6 @@ class Project:
             yield f"Remembered: {remembered}"
         if self._earlier:
             yield from changes.changes(self._earlier["settings"], self.record["settings"])
-        if self.marks:
-            kept = {frozenset(mark.items()) for mark in self._kept_marks}
-            new = sum(frozenset(mark.items()) not in kept for mark in self.marks)
-            yield f"Marks kept in {MARKS}: {len(self.marks):,}, of which {new:,} new or changed."
 
 
 def _place(source: Source) -> Source:

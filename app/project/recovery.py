@@ -4,18 +4,15 @@ Format 1 kept no project file and no marks file, and the user may delete either.
 knows files by name and checksum only, so they are sought near the folder.
 """
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from loanscope.cldf.errors import InputError
 from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl.option import Kind
 from loanscope.etl.readers.survey import DOCUMENT
 from loanscope.etl.references.downloads import sha256
 from loanscope.etl.sources import EXAMPLE
-from loanscope.project.folder import SQLITE, Manifest
+from loanscope.project.folder import Manifest, read_rows
 from loanscope.project.marks import COLUMNS, Mark
 from loanscope.project.settings import Settings, Source
 
@@ -23,17 +20,6 @@ _MARKS = """
 SELECT IIF(is_loan, 'yes', 'no'), name, a.form, b.form, a.id, b.id
 FROM pair_labels JOIN forms AS a ON a.id = form_a JOIN forms AS b ON b.id = form_b
 JOIN concepts ON concepts.id = a.concept_id ORDER BY pair_labels.id"""
-
-
-def _rows(folder: Path, query: str) -> list[Any]:
-    address = f"{(folder / SQLITE).absolute().as_uri()}?mode=ro"
-    try:
-        with closing(sqlite3.connect(address, uri=True)) as connection:
-            return connection.execute(query).fetchall()
-    except sqlite3.Error as error:
-        raise InputError(
-            f"{folder / SQLITE} cannot be read ({error}). Build into another folder."
-        ) from error
 
 
 def source_name(manifest: Manifest) -> str:
@@ -45,7 +31,7 @@ def find_source(folder: Path, manifest: Manifest) -> Source | None:
     name = source_name(manifest)
     if name == Path(DOCUMENT).name:
         return "mennecier"
-    if name == EXAMPLE.name and ("model-written",) in _rows(folder, "SELECT value FROM about"):
+    if name == EXAMPLE.name and ("model-written",) in read_rows(folder, "SELECT value FROM about"):
         return "example"
     if name not in manifest["inputs"]:
         name = folder.resolve().name.removesuffix("-loanscope")
@@ -83,11 +69,11 @@ def recover_options(folder: Path, manifest: Manifest, source: Source | None) -> 
 def recover_marks(folder: Path, manifest: Manifest) -> list[Mark]:
     if not (manifest["settings"].get("labels") or manifest.get("marks")):
         return []
-    return [dict(zip(COLUMNS, row, strict=True)) for row in _rows(folder, _MARKS)]
+    return [dict(zip(COLUMNS, row, strict=True)) for row in read_rows(folder, _MARKS)]
 
 
 def holds_mostly(folder: Path, wordlist: Wordlist) -> bool:
     """Whether a wordlist is the folder's own, perhaps corrected, enlarged or cut."""
-    old = set(_rows(folder, "SELECT concept_id, value FROM forms"))
+    old = set(read_rows(folder, "SELECT concept_id, value FROM forms"))
     new = set(wordlist["forms"].select("concept_id", "value").rows())
     return len(old & new) > min(len(old), len(new)) / 2

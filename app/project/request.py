@@ -23,6 +23,7 @@ class Request:
     options: Mapping[str, Any] = field(default_factory=dict)
     clear: Sequence[str] = ()
     replace: bool = False
+    keeps_wordlist: bool = False  # the folder's dataset is analysed again, and no source is read
 
     @classmethod
     def of(cls, source: str | Path, out: str | Path | None, *choices: Any) -> "Request":

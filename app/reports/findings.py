@@ -38,6 +38,7 @@ def findings(connection: sqlite3.Connection) -> list[str]:
     return [
         size,
         *(_cognates(rows) if varieties > 1 and not spans_families else ()),
+        *_her_sets(rows),
         *loan_findings(connection, about),
         *_scores(rows, about),
         *noticed(connection),
@@ -50,13 +51,20 @@ def findings(connection: sqlite3.Connection) -> list[str]:
 def _cognates(rows: Any) -> Iterator[str]:
     [(sets, shared)] = rows(
         "SELECT COUNT(*), SUM(varieties > 1) FROM (SELECT COUNT(DISTINCT variety_id) AS varieties "
-        "FROM cognate_predictions JOIN forms ON id = form_id GROUP BY cognate_set)"
+        "FROM form_verdicts WHERE cognate_set IS NOT NULL GROUP BY cognate_set)"
     )
     if not sets:  # built before there were any
         return
-    yield f"{counted(sets, 'automatic cognate set')}, {shared:,} of them in two varieties or more."
+    kind = "cognate set" if any(_her_sets(rows)) else "automatic cognate set"
+    yield f"{counted(sets, kind)}, {shared:,} of them in two varieties or more."
     yield from _percentages(rows)
     yield from _correspondences(rows)
+
+
+def _her_sets(rows: Any) -> Iterator[str]:
+    [(placed,)] = rows("SELECT COUNT(set_name) FROM decisions")
+    if placed:
+        yield f"The linguist gave the cognate set of {counted(placed, 'form')}."
 
 
 def _percentages(rows: Any) -> Iterator[str]:
@@ -107,8 +115,10 @@ def _correspondences(rows: Any, most: int = 3) -> Iterator[str]:
 
 
 def _scores(rows: Any, about: dict[str, str]) -> Iterator[str]:
-    protocol = "cross_validation" if "trained" in about else "shipped_weights"
-    how = _TRAINED if "trained" in about else _SHIPPED
+    is_fitted = about.get("trained") == "yes"
+    protocol, how = ("cross_validation", _TRAINED) if is_fitted else ("shipped_weights", _SHIPPED)
+    if rows("SELECT 1 FROM pair_labels LIMIT 1"):
+        how = f"{how.partition(';')[0]}; the pairs include marked ones, which are no random sample"
     scores = [
         f"{f1:.3f} on the {labelled:,} {unit}"
         for unit, suffix in (("loan pairs", ""), ("borrowed forms", "_forms"))

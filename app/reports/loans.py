@@ -20,11 +20,11 @@ def loan_findings(connection: sqlite3.Connection, about: Mapping[str, str]) -> l
     [(reason,)] = connection.execute("SELECT reason FROM form_predictions LIMIT 1")
     if reason is None:  # built when a donor was a family of the list
         return [_total(connection, _by_family(connection)), *_groups(about)]
-    total = _total(connection, _by_language(connection))
+    total = [_total(connection, _by_language(connection)), *_who_decided(connection)]
     if "donor" in about:
-        return [total, f"Only loans from {about['donor']}, the named donor, were sought."]
+        return [*total, f"Only loans from {about['donor']}, the named donor, were sought."]
     return [
-        total,
+        *total,
         _searched(about),
         *_not_searched(connection, about),
         *_near_relatives(connection),
@@ -33,18 +33,31 @@ def loan_findings(connection: sqlite3.Connection, about: Mapping[str, str]) -> l
 
 
 def _total(connection: sqlite3.Connection, parts: list[str]) -> str:
-    [(forms, loans)] = connection.execute(
-        "SELECT (SELECT COUNT(*) FROM forms), COUNT(*) FROM form_predictions WHERE is_loan = 1"
+    [(forms, loans, is_reviewed)] = connection.execute(
+        "SELECT (SELECT COUNT(*) FROM forms), COUNT(*), "
+        "EXISTS (SELECT 1 FROM decision_scores) FROM form_verdicts WHERE is_loan = 1"
     )
+    one, many = ("counts as", "count as") if is_reviewed else ("looks", "look")
     if not loans:
-        return "No form looks borrowed."
-    verb = "looks" if loans == 1 else "look"
+        return f"No form {one} borrowed."
+    verb = one if loans == 1 else many
     return f"{counted(loans, 'form')} ({loans / forms:.1%}) {verb} borrowed: {listed(parts)}."
+
+
+def _who_decided(connection: sqlite3.Connection) -> Iterator[str]:
+    for decided, confirmed, rejected, added in connection.execute(
+        "SELECT decided, tp, fp, fn FROM decision_scores"
+    ):
+        yield (
+            f"The linguist decided on {counted(decided, 'form')}, and the detector on any others. "
+            f"Its loans confirmed: {confirmed:,}; rejected: {rejected:,}; loans added: "
+            f"{added:,}. These are no random sample, so they do not show how often it is right."
+        )
 
 
 def _by_language(connection: sqlite3.Connection) -> list[str]:
     query = (
-        "SELECT donor_language, COUNT(*) FROM form_predictions WHERE is_loan = 1 "
+        "SELECT donor_language, COUNT(*) FROM form_verdicts WHERE is_loan = 1 "
         "GROUP BY 1 ORDER BY 2 DESC, 1"
     )
     loans = dict(map(tuple, connection.execute(query)))

@@ -13,6 +13,10 @@ from typing import Any
 
 from datasette.database import Database
 
+from loanscope.sql import following_decisions, indexes
+
+Rows = list[tuple[Any, ...]]
+
 
 def connect(path: str | Path) -> sqlite3.Connection:
     """Datasette's own address for a file breaks at a # or a % in its path."""
@@ -23,19 +27,38 @@ def connect(path: str | Path) -> sqlite3.Connection:
 class PassingDatabase(Database):  # type: ignore[misc]
     def __init__(self, datasette: Any, path: Path) -> None:
         super().__init__(datasette, str(path), is_mutable=False)
-        self._idle: SimpleQueue[sqlite3.Connection] = SimpleQueue()
+        self._idle: SimpleQueue[tuple[sqlite3.Connection, Rows | None]] = SimpleQueue()
+        self.decisions: Rows | None = None  # those that are newer than the file's
+
+    def _open(self, decisions: Rows | None) -> sqlite3.Connection:
+        connection = connect(self.path)
+        if decisions is not None:
+            connection.execute("PRAGMA temp_store = MEMORY")
+            connection.executescript("\n".join(following_decisions().values()))
+            for index in indexes().values():
+                if " ON decisions " in index:
+                    connection.execute(index.replace("INDEX ", "INDEX temp."))
+            if decisions:
+                slots = ", ".join("?" * len(decisions[0]))
+                connection.executemany(f"INSERT INTO temp.decisions VALUES ({slots})", decisions)
+            connection.commit()
+        self.ds._prepare_connection(connection, self.name)
+        return connection
 
     @contextmanager
     def borrowed(self) -> Iterator[sqlite3.Connection]:
+        decisions = self.decisions
         try:
-            connection = self._idle.get_nowait()
+            connection, shown = self._idle.get_nowait()
         except Empty:
-            connection = connect(self.path)
-            self.ds._prepare_connection(connection, self.name)
+            connection, shown = self._open(decisions), decisions
+        if shown is not decisions:
+            connection.close()
+            connection = self._open(decisions)
         try:
             yield connection
         finally:
-            self._idle.put(connection)
+            self._idle.put((connection, decisions))
 
     async def execute_fn(self, fn: Callable[[sqlite3.Connection], Any]) -> Any:
         def work() -> Any:
@@ -46,4 +69,4 @@ class PassingDatabase(Database):  # type: ignore[misc]
 
     def close(self) -> None:
         while not self._idle.empty():
-            self._idle.get().close()
+            self._idle.get()[0].close()

@@ -44,7 +44,10 @@ def compare_words(
 
 def warm_up(path: Path) -> None:
     with suppress(OSError, sqlite3.Error, RuntimeError):  # the server has already stopped
+        from loanscope.analysis.cognates.alignment import aligned_texts
+
         compare_words(path, "a", "a")
+        aligned_texts(["t a", "a"], [1, 1])
 
 
 def _compared(

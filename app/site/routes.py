@@ -12,7 +12,16 @@ from loanscope.reports.loans import were_sought
 from loanscope.reports.wording import counted, listed
 from loanscope.site.earlier_formats import as_today
 from loanscope.site.figures.catalogue import FIGURES
-from loanscope.site.pages import analyses, cognates, contact, forms, relatives, words
+from loanscope.site.pages import (
+    analyses,
+    cognates,
+    concepts,
+    contact,
+    forms,
+    relatives,
+    review,
+    words,
+)
 from loanscope.site.visit import Visit
 from loanscope.sounds.classes import sound_class
 
@@ -33,7 +42,7 @@ _PAGES: dict[str, Page] = {
     "/search": words.search,
     "/concepts": words.concepts,
     "/varieties": words.varieties,
-    "/concept/(?P<id>[^/]+)": words.concept,
+    "/concept/(?P<id>[^/]+)": concepts.concept,
     "/variety/(?P<id>[^/]+)": words.variety,
     "/form/(?P<id>[^/]+)": forms.form,
     "/loans": contact.loans,
@@ -44,7 +53,9 @@ _PAGES: dict[str, Page] = {
     "/methods": analyses.methods,
     "/methods/changes": analyses.changes,
     "/classification": analyses.classification,
-    "/review": analyses.review,
+    "/review": review.review,
+    "/review/attention": review.attention,
+    "/review/sheet": review.sheet,
     "/relatives": relatives.relatives,
 }
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -54,11 +65,12 @@ _HEADERS = {"content-security-policy": "default-src 'self'; img-src 'self' data:
 def routes(database: Any) -> list[tuple[str, Any]]:
     async def visiting(request: Any, work: Callable[[Visit], Any]) -> Any:
         choices = {name: request.args[name] for name in request.args} | request.url_vars
+        now, is_hers = request.scope.get("loanscope.now"), "loanscope.owner" in request.scope
 
         def run(connection: sqlite3.Connection) -> Any:
             path = Path(database.path)
             with as_today(connection, path) as lacking:
-                return work(Visit(connection, path, choices, lacking))
+                return work(Visit(connection, path, choices, lacking, now, is_hers))
 
         return await database.execute_fn(run)
 
@@ -69,6 +81,8 @@ def routes(database: Any) -> list[tuple[str, Any]]:
                     "about": dict(visit.connection.execute("SELECT key, value FROM about")),
                     "lacking": visit.lacking,
                     "searched": were_sought(visit.connection),
+                    "is_updating": request.scope.get("loanscope.updating"),
+                    **review.on_every_page(visit),
                     **page(visit),
                 }
 
@@ -90,7 +104,7 @@ def routes(database: Any) -> list[tuple[str, Any]]:
         return _download(drawn.svg.encode(), "image/svg+xml", f"{name}.svg")
 
     async def sheet(datasette: Any, request: Any) -> Any:
-        return _download(await visiting(request, analyses.review_sheet), _XLSX, "review.xlsx")
+        return _download(await visiting(request, review.sheet_file), _XLSX, "review.xlsx")
 
     # Datasette's own route for static files refuses links, of which an editable install consists.
     async def static(datasette: Any, request: Any) -> Any:
@@ -101,7 +115,7 @@ def routes(database: Any) -> list[tuple[str, Any]]:
     files = {
         r"/figure/(?P<name>[a-z-]+)\.svg": figure,
         r"/review\.xlsx": sheet,
-        r"/-/loanscope/(?P<name>site\.css|slider\.js)": static,
+        r"/-/loanscope/(?P<name>site\.css|slider\.js|review\.js)": static,
     }
     views = files | {pattern: view_of(page) for pattern, page in _PAGES.items()}
     return [(f"^{pattern}$", _quietly(view)) for pattern, view in views.items()]

@@ -8,16 +8,32 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import uvicorn
+from datasette import Request
 from datasette.app import Datasette
 
 from loanscope.cldf.errors import InputError, typed
-from loanscope.project.folder import MANIFEST, METADATA, SQLITE, is_changing, read_manifest
+from loanscope.project.folder import (
+    MANIFEST,
+    METADATA,
+    SQLITE,
+    has_decisions,
+    is_changing,
+    read_manifest,
+)
 from loanscope.site.database import PassingDatabase, connect
+from loanscope.site.review import requests
+from loanscope.site.review.owner import Owner
+from loanscope.site.review.updates import Updates
 
+if TYPE_CHECKING:
+    from loanscope.site.review.desk import Desk, Now
+
+_OUTDATED = "Out of date: this does not follow the newest decisions yet. See the Review page. "
 HOST = "127.0.0.1"
 SETTINGS = {"suggest_facets": False, "facet_time_limit_ms": 1000, "default_cache_ttl": 0}
 
@@ -69,10 +85,10 @@ def make_datasette(folder: Path, **settings: Any) -> Datasette:
 
 
 class _Site:
-    """Serves the folder's latest build, so that a rebuild shows at the next request."""
+    """Serves the folder's latest build and her latest decisions, and takes new ones from her."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, owner: Owner) -> None:
+        self._folder, self._owner, self._updates = folder, owner, Updates(folder)
         self._answering: Counter[Datasette] = Counter()
         self._load()
 
@@ -82,16 +98,57 @@ class _Site:
     def _load(self) -> None:
         self._built, self._datasette = self._stamp(), make_datasette(self._folder)
         self._app = self._datasette.app()
+        self._stored_decisions = read_manifest(self._folder)["tables"].get("decisions")
+
+    @cached_property
+    def _desk(self) -> "Desk":
+        # Imported here, so that the site starts without waiting for polars.
+        from loanscope.site.review.desk import Desk
+
+        return Desk(self._folder)
+
+    def _now(self, is_hers: bool) -> "Now | None":
+        """None if the build has no place for decisions, or nobody has a use for them."""
+        has_any = self._stored_decisions or has_decisions(self._folder)
+        if self._stored_decisions is None or not (is_hers or has_any):
+            return None
+        return self._desk.now()
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        request = Request(scope, receive)
         if is_changing(self._folder):
             await asyncio.to_thread(read_manifest, self._folder)
         if (self._folder / MANIFEST).exists() and self._stamp() != self._built:
             self._load()
-        datasette = self._datasette
+        if request.path.startswith(requests.PREFIX):
+            may_write = request.method == "POST" and self._owner.may_write(request)
+            if may_write and self._stored_decisions is not None:
+                response = await requests.answer(request, self._desk, self._updates)
+            else:
+                response = requests.refusal()
+            await response.asgi_send(send)
+        else:
+            await self._show(request, send)
+
+    async def _show(self, request: Any, send: Any) -> None:
+        datasette, app, is_hers = self._datasette, self._app, self._owner.is_asking(request)
+        now = await asyncio.to_thread(self._now, is_hers)
+        _follow(datasette, now)
+        known = {"loanscope.now": now, "loanscope.updating": self._updates.is_running}
+        # In another site's frame, her clicks and keys could be made to decide.
+        headers = [(b"x-frame-options", b"DENY")]
+        if is_hers:
+            known["loanscope.owner"] = True
+            headers += [self._owner.welcome(), (b"referrer-policy", b"same-origin")]
+
+        async def send_with_headers(message: dict[str, Any]) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *headers]
+            await send(message)
+
         self._answering[datasette] += 1
         try:
-            await self._app(scope, receive, send)
+            await app(request.scope | known, request.receive, send_with_headers)
         finally:
             self._answering[datasette] -= 1
             if not self._answering[datasette]:
@@ -99,10 +156,25 @@ class _Site:
                 datasette.get_database().close()
 
 
+def _follow(datasette: Datasette, now: "Now | None") -> None:
+    """Let Datasette's own pages show her newer decisions, and say which tables do not."""
+    standing, database = now.standing if now else None, datasette.get_database()
+    newer = standing if standing and standing.changed.forms else None
+    database.decisions = newer.rows if newer else None
+    if standing:
+        database.cached_table_counts["decisions"] = len(standing.rows)
+    outdated = newer.changed.outdated_tables if newer else ()
+    for name, facts in datasette._metadata_local["databases"][database.name]["tables"].items():
+        plain = facts["description"].removeprefix(_OUTDATED)
+        facts["description"] = _OUTDATED * (name in outdated) + plain
+
+
 def serve(folder: Path, listener: socket.socket, announce: Callable[[str], None]) -> None:
+    port = listener.getsockname()[1]
+    owner = Owner(port)
     # Each request is counted while it lasts, and the server's lifespan would be one without end.
     config = uvicorn.Config(
-        _Site(folder), log_level="warning", interface="asgi3", ws="none", lifespan="off"
+        _Site(folder, owner), log_level="warning", interface="asgi3", ws="none", lifespan="off"
     )
-    announce(f"http://{HOST}:{listener.getsockname()[1]}/")
+    announce(f"http://{HOST}:{port}/?key={owner.key}")
     uvicorn.Server(config).run([listener])

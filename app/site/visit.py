@@ -4,9 +4,12 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from datasette import NotFound
+
+if TYPE_CHECKING:
+    from loanscope.site.review.desk import Now
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,8 @@ class Visit:
     path: Path
     choices: Mapping[str, str]
     lacking: frozenset[str] = frozenset()  # tables that a rebuild would add or widen
+    now: "Now | None" = None  # her decisions; only `loanscope serve` knows of any since the build
+    is_hers: bool = False  # whether the visitor may decide, and see her notes
 
     def rows(
         self, query: str, parameters: Sequence[Any] | Mapping[str, Any] = ()

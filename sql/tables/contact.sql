@@ -12,7 +12,7 @@ CREATE TABLE sound_adaptations (
     examples TEXT NOT NULL  -- Up to three of the donor's words, with their loans and concepts
 );
 
--- The groups that a UPGMA tree loses or gains when the predicted loans are left out, if at least
+-- The groups that a UPGMA tree loses or gains when the loans are left out, if at least
 -- half of its bootstrap trees have them.
 -- facets: measure, level, change
 CREATE TABLE group_changes (

@@ -78,7 +78,7 @@ CREATE TABLE etymon_families (
     origin_probability DOUBLE NOT NULL  -- Probability that this family is the origin
 );
 
--- The detector's verdict on each form.
+-- The detector's verdict on each form. form_verdicts has the result, with the linguist's decisions.
 -- facets: direction, donor_family, donor_language, reason
 CREATE TABLE form_predictions (
     form_id TEXT NOT NULL,  -- The form
@@ -98,7 +98,8 @@ CREATE TABLE form_predictions (
     match_donor TEXT,  -- The lender or relative from outside the wordlist whose word is most like it, if any is
     match_form TEXT,  -- That language's word
     match_chance DOUBLE,  -- How often that language's words of other meanings match as well
-    borrowability DOUBLE NOT NULL  -- The share of languages expected to borrow a word for this concept
+    borrowability DOUBLE NOT NULL,  -- The share of languages expected to borrow a word for this concept
+    untaught_probability DOUBLE  -- The probability before the detector learnt from decisions on other forms; empty if they did not move it
 );
 
 -- Each variety's lenders and near relatives among the donors from outside the wordlist.

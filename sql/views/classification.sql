@@ -10,11 +10,11 @@ UNION ALL
 SELECT measure, concept_set, variety_b, variety_a, distance, shared_concepts
 FROM variety_distances;
 
--- How each two varieties' distance changes when predicted loans are left out.
+-- How each two varieties' distance changes when loans are left out.
 CREATE VIEW contact_shift AS
 SELECT
     whole.measure, whole.variety_a, whole.variety_b, whole.distance,
-    kept.distance AS distance_without_loans,  -- The distance with predicted loans left out
+    kept.distance AS distance_without_loans,  -- The distance with loans left out
     kept.distance - whole.distance AS shift  -- Above 0 if loans bring the two closer
 FROM variety_distances AS kept
 JOIN variety_distances AS whole

@@ -2,7 +2,7 @@
 -- facets: measure, concept_set
 CREATE VIEW lexical_similarity AS
 SELECT
-    measure,  -- cognates for the automatic sets, or expert_cognates for the source's
+    measure,  -- cognates for the automatic sets with the linguist's corrections, or expert_cognates for the source's
     concept_set,
     one.name AS variety,  -- The variety's name
     other.name AS neighbour,  -- The other variety's name

@@ -17,60 +17,62 @@ JOIN words AS b ON b.id = p.word_b
 JOIN concepts ON concepts.id = a.concept_id
 WHERE p.method = 'detector';
 
--- The forms that the detector calls borrowed, with their likely source.
--- facets: donor_language, donor_family, direction, reason
+-- The borrowed forms, with their likely source: those that the linguist calls loans, and the
+-- predicted ones that she has not decided.
+-- facets: donor_language, donor_family, decided_by, direction, reason
 CREATE VIEW loans AS
 SELECT
     varieties.name AS variety,  -- The variety's name
     concepts.name AS concept,  -- The concept's name
-    forms.form, p.probability, p.direction, p.donor_family,
-    COALESCE(p.source_form, source.form) AS source_form,  -- The likely source, in the wordlist or outside it
+    forms.form, v.probability, v.direction, v.donor_family,
+    COALESCE(v.source_form, source.form) AS source_form,  -- The likely source, in the wordlist or outside it
     source.variety_id AS source_variety_id,  -- A variety that has the source; empty if it is outside the wordlist
     forms.loan AS expert_loan,  -- The experts' label: 1 a loan, 0 not, empty if not judged
     forms.origin AS expert_origin,  -- Where the experts say that it is from
-    p.form_id, p.donor_language, p.other_donors, p.reason, varieties.language
-FROM form_predictions AS p
-JOIN forms ON forms.id = p.form_id
-JOIN varieties ON varieties.id = forms.variety_id
-JOIN concepts ON concepts.id = forms.concept_id
-LEFT JOIN forms AS source ON source.id = p.source_form_id
-WHERE p.is_loan = 1;
+    v.form_id, v.donor_language, v.other_donors, v.reason, varieties.language,
+    v.decided_by, v.donor_decided_by
+FROM form_verdicts AS v
+JOIN forms ON forms.id = v.form_id
+JOIN varieties ON varieties.id = v.variety_id
+JOIN concepts ON concepts.id = v.concept_id
+LEFT JOIN forms AS source ON source.id = v.source_form_id
+WHERE v.is_loan = 1;
 
--- Each variety's predicted loans by donor family. variety_donors has them by donor language.
+-- Each variety's loans by donor family. variety_donors has them by donor language.
 CREATE VIEW variety_loans AS
 SELECT
     found.variety_id,
     found.donor,  -- A family, third language or unknown; the donor's name if it has no family
-    found.loans,  -- Forms predicted to be borrowed
-    totals.forms,  -- Number of forms
-    CAST(found.loans AS DOUBLE) / totals.forms AS share  -- Loans as a share of the forms
+    CAST(found.loans AS INTEGER) AS loans,  -- Borrowed forms
+    CAST(totals.forms AS INTEGER) AS forms,  -- Number of forms
+    CAST(CAST(found.loans AS DOUBLE) / totals.forms AS DOUBLE) AS share  -- Loans as a share of the forms
 FROM (
     SELECT
-        forms.variety_id,
+        variety_id,
         CASE
-            WHEN p.direction = 'borrowed' THEN COALESCE(p.donor_family, p.donor_language, 'unknown')
-            ELSE p.direction
+            WHEN direction = 'borrowed' THEN COALESCE(donor_family, donor_language, 'unknown')
+            ELSE direction
         END AS donor,
         COUNT(*) AS loans
-    FROM form_predictions AS p
-    JOIN forms ON forms.id = p.form_id
-    WHERE p.is_loan = 1
+    FROM form_verdicts
+    WHERE is_loan = 1
     GROUP BY 1, 2
 ) AS found
 JOIN (SELECT variety_id, COUNT(*) AS forms FROM forms GROUP BY variety_id) AS totals
     ON totals.variety_id = found.variety_id;
 
--- The share of each concept's forms that look borrowed.
+-- The share of each concept's forms that are borrowed.
 CREATE VIEW concept_borrowability AS
 SELECT
-    forms.concept_id,
-    COUNT(*) AS forms,  -- Number of forms
-    CAST(SUM(p.is_loan) AS INTEGER) AS loans,  -- Forms predicted to be borrowed
-    AVG(p.is_loan) AS share,  -- Loans as a share of the forms
-    AVG(forms.loan) AS expert_share  -- The same by the experts' labels
-FROM form_predictions AS p
-JOIN forms ON forms.id = p.form_id
-GROUP BY forms.concept_id;
+    v.concept_id,
+    CAST(COUNT(*) AS INTEGER) AS forms,  -- Number of forms
+    CAST(SUM(v.is_loan) AS INTEGER) AS loans,  -- Borrowed forms
+    CAST(AVG(v.is_loan) AS DOUBLE) AS share,  -- Loans as a share of the forms
+    CAST(AVG(forms.loan) AS DOUBLE) AS expert_share  -- The same by the experts' labels
+FROM form_verdicts AS v
+JOIN forms ON forms.id = v.form_id
+WHERE v.is_loan IS NOT NULL
+GROUP BY v.concept_id;
 
 -- Pairs on which the detector is at least 90% sure, and the experts say the opposite.
 CREATE VIEW disagreements AS

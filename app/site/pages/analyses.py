@@ -12,7 +12,7 @@ from loanscope.site.figures.catalogue import (
 )
 from loanscope.site.visit import Visit
 
-_CHANGES, _REVIEWED = 40, 60
+_CHANGES = 40
 _MEASURES = "SELECT measure FROM distance_summaries GROUP BY 1 ORDER BY MIN(rowid)"
 _SCORES = """
 SELECT name, methods.threshold, predicted_loans, average_precision,
@@ -127,23 +127,3 @@ def classification(visit: Visit) -> dict[str, Any]:
             for cluster, units in groupby(members, lambda unit: unit["cluster"])
         ],
     }
-
-
-def review(visit: Visit) -> dict[str, Any]:
-    # Variants of one etymon would fill the page, so it shows a pair for each concept and verdict.
-    query = (
-        "SELECT *, COUNT(*) AS alike, MAX(ABS(probability - 0.5) * IIF(reason = 'doubtful', "
-        "-1, 1)) AS urgency FROM review GROUP BY reason, concept, IIF(reason = 'doubtful', 0, "
-        "expert_loan) ORDER BY reason, urgency DESC"
-    )
-    reasons = {
-        reason: list(rows) for reason, rows in groupby(visit.rows(query), lambda row: row["reason"])
-    }
-    return {"reasons": reasons, "most": _REVIEWED}
-
-
-def review_sheet(visit: Visit) -> bytes:
-    from loanscope.outputs.workbook import REVIEW_QUERY, workbook
-
-    cursor = visit.connection.execute(REVIEW_QUERY)
-    return workbook({"review": ([column[0] for column in cursor.description], cursor)})

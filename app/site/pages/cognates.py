@@ -1,26 +1,26 @@
 """The page of two varieties side by side: their cognates and their sound correspondences."""
 
-import sqlite3
 from dataclasses import dataclass
 from itertools import groupby, product
 from typing import Any
 
+from loanscope.site.pages.verdicts import Form, realigned
 from loanscope.site.visit import Visit
 
 _WORDS = """
-SELECT DISTINCT variety_id, concept_id, concepts.name AS concept, word_id, form, segments,
-    alignment, cognate_set
-FROM forms JOIN concepts ON concepts.id = concept_id JOIN word_alignments USING (word_id)
-LEFT JOIN cognate_predictions ON form_id = forms.id
-WHERE variety_id IN (:a, :b) ORDER BY word_id"""
+SELECT DISTINCT v.variety_id, v.concept_id, concepts.name AS concept, v.word_id, v.form, segments,
+    alignment, cognate_set, set_decided_by
+FROM form_verdicts AS v JOIN concepts ON concepts.id = v.concept_id
+JOIN words ON words.id = v.word_id JOIN word_alignments ON word_alignments.word_id = v.word_id
+WHERE v.variety_id IN (:a, :b) ORDER BY v.word_id"""
 
 
 @dataclass(frozen=True)
 class Line:
     """Two cognates with their alignment, or else a concept's words that have no partner."""
 
-    a: list[sqlite3.Row]
-    b: list[sqlite3.Row]
+    a: list[Form]
+    b: list[Form]
     alignment: tuple[str, str] | None = None
 
 
@@ -34,7 +34,7 @@ def side_by_side(visit: Visit) -> dict[str, Any]:
     shown["varieties"] = visit.rows("SELECT id, name FROM varieties ORDER BY name COLLATE NOCASE")
     if not all(ids.values()) or ids["a"] == ids["b"]:
         return shown
-    words = visit.rows(_WORDS, ids)
+    words = realigned(visit.rows(_WORDS, ids))
     concepts: list[dict[str, Any]] = []
     for _, group in groupby(words, lambda word: word["concept_id"]):
         members = list(group)
@@ -45,11 +45,12 @@ def side_by_side(visit: Visit) -> dict[str, Any]:
         "concepts": sorted(concepts, key=lambda concept: concept["word"]["concept"].lower()),
         "shared": sum(concept["shared"] for concept in concepts),
         "cognate": cognate,
+        "is_reviewed": any(word["set_decided_by"] == "linguist" for word in words),
         "correspondences": _correspondences(words, ids["b"]) if cognate else [],
     }
 
 
-def _lines(a: list[sqlite3.Row], b: list[sqlite3.Row]) -> list[Line]:
+def _lines(a: list[Form], b: list[Form]) -> list[Line]:
     cognates = [
         (one, other)
         for one, other in product(a, b)
@@ -61,14 +62,14 @@ def _lines(a: list[sqlite3.Row], b: list[sqlite3.Row]) -> list[Line]:
     return [*lines, Line(rest_a, rest_b)] if rest_a or rest_b else lines
 
 
-def _two_rows(one: sqlite3.Row, other: sqlite3.Row) -> tuple[str, str]:
+def _two_rows(one: Form, other: Form) -> tuple[str, str]:
     """Without the columns that only the set's other words fill."""
     columns = zip(one["alignment"].split(" "), other["alignment"].split(" "), strict=True)
     upper, lower = zip(*(column for column in columns if column != ("-", "-")), strict=True)
     return " ".join(upper), " ".join(lower)
 
 
-def _correspondences(words: list[sqlite3.Row], second: str) -> list[dict[str, Any]]:
+def _correspondences(words: list[Form], second: str) -> list[dict[str, Any]]:
     """Counted afresh, since a large build stores only some pairs of varieties."""
     # Imported here, so that the site starts without waiting for the analyses.
     import numpy as np

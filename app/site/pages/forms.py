@@ -26,11 +26,18 @@ WHERE method = 'detector' AND is_loan = 1 ORDER BY score DESC, id LIMIT 1"""
 
 
 def form(visit: Visit) -> dict[str, Any]:
-    row = visit.one("form", _FORM, [visit.choices["id"]])
+    return evidence(visit, visit.choices["id"])
+
+
+def evidence(visit: Visit, form_id: str) -> dict[str, Any]:
+    row = visit.one("form", _FORM, [form_id])
     is_linked = row["reason"] in _LINKED or row["reason"] is None
     source = visit.first(_SOURCE, [row["source_form_id"]])
     return {
         "form": row,
+        "decision": visit.first(
+            "SELECT * FROM form_verdicts WHERE form_id = ? AND decided_by = 'linguist'", [form_id]
+        ),
         "source": source,
         "partner": visit.first(_PARTNER, {"word": row["word_id"]}) if is_linked else None,
         "alignment": _alignment(visit, row, source["segments"] if source else None),

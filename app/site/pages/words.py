@@ -1,9 +1,6 @@
-"""The pages about words: home, search, concept, variety, pair and comparison."""
+"""The pages about words: home, search, variety, pair and comparison."""
 
-import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from itertools import groupby
+from collections import Counter
 from typing import Any
 
 from loanscope.cldf.errors import InputError
@@ -11,38 +8,19 @@ from loanscope.reports.findings import DEFAULT_MEASURE, findings
 from loanscope.site.figures.catalogue import DEFAULT_CLASSIFICATION, FIGURES
 from loanscope.site.functions import LONGEST_WORD, compare_words
 from loanscope.site.pages.forms import origins
+from loanscope.site.pages.verdicts import SHOWN, by_verdict
 from loanscope.site.visit import Visit
 from loanscope.sounds.plain import plain
 from loanscope.sounds.segments import MORPHEME_BREAK
 
 _RESULTS = 100
-# What `predicted` in loanscope-parts.html shows, besides the probability.
-_VERDICT = ("is_loan", "direction", "donor_family", "donor_language", "other_donors", "reason")
-_PREDICTED = f"forms.id AS form_id, probability, {', '.join(_VERDICT)}"
-_CONCEPT_FORMS = f"""
-SELECT word_group, word_id, alignment, words.form, words.family, varieties.id, varieties.name,
-    loan, forms.origin, {_PREDICTED}, etymon_id,
-    (SELECT probability FROM cognate_predictions AS c WHERE c.form_id = forms.id) AS membership,
-    COALESCE(
-        (SELECT MIN(xenolog_set) FROM borrowings AS b WHERE b.form_id = forms.id),
-        (SELECT MIN(cognate_set) FROM cognates AS c WHERE c.form_id = forms.id)
-    ) AS expert_set
-FROM forms JOIN words ON words.id = word_id JOIN word_alignments USING (word_id)
-JOIN varieties ON varieties.id = variety_id LEFT JOIN form_predictions ON form_id = forms.id
-WHERE forms.concept_id = ? ORDER BY word_group, word_id, varieties.name"""
-_PAIRS_OF_CONCEPT = """
-SELECT word_a, word_b, a.form AS form_a, b.form AS form_b, expert_loan, score AS probability
-FROM words AS a CROSS JOIN pairs ON word_a = a.id CROSS JOIN words AS b ON b.id = word_b
-CROSS JOIN pair_predictions USING (word_a, word_b)
-WHERE a.concept_id = ? AND method = 'detector' ORDER BY score DESC, word_a, word_b LIMIT 12"""
 _WORDLIST = f"""
-SELECT concept_id, concepts.name AS concept, forms.form, forms.segments, forms.word_id,
-    forms.comment, forms.loan, forms.origin, {_PREDICTED},
+SELECT v.concept_id, concepts.name AS concept, v.form, forms.segments, v.word_id,
+    forms.comment, forms.loan, forms.origin, {SHOWN},
     source.word_id AS source_word, COALESCE(source_form, source.form) AS source_form
-FROM forms JOIN concepts ON concepts.id = concept_id LEFT JOIN form_predictions
-    ON form_id = forms.id
-LEFT JOIN (SELECT id, word_id, form FROM forms) AS source ON source.id = source_form_id
-WHERE variety_id = ? ORDER BY concepts.name COLLATE NOCASE, forms.form"""
+FROM form_verdicts AS v JOIN forms ON forms.id = v.form_id
+JOIN concepts ON concepts.id = v.concept_id LEFT JOIN forms AS source ON source.id = source_form_id
+WHERE v.variety_id = ? ORDER BY concepts.name COLLATE NOCASE, v.form"""
 _NEAREST = """
 SELECT id, name, family, distance FROM variety_neighbours JOIN varieties ON id = neighbour_id
 WHERE measure = ? AND concept_set = 'all' AND variety_id = ? AND distance IS NOT NULL
@@ -54,9 +32,9 @@ JOIN word_alignments ON word_id = words.id
 LEFT JOIN form_predictions ON form_id = (SELECT MIN(id) FROM forms WHERE word_id = words.id)
 WHERE words.id = ?"""
 _SPEAKERS = f"""
-SELECT word_id, varieties.id, name, {_PREDICTED}
-FROM forms JOIN varieties ON varieties.id = variety_id
-LEFT JOIN form_predictions ON form_id = forms.id WHERE word_id = ? ORDER BY name"""
+SELECT word_id, varieties.id, name, {SHOWN}
+FROM form_verdicts AS v JOIN varieties ON varieties.id = variety_id
+WHERE word_id = ? ORDER BY name"""
 PAIR_DISTANCES = """SELECT measure, distance, is_loan, threshold
 FROM pair_distances AS d
 LEFT JOIN methods ON name = measure
@@ -126,42 +104,6 @@ def varieties(visit: Visit) -> dict[str, Any]:
     return {"varieties": rows, "languages": any(row["language"] != row["name"] for row in rows)}
 
 
-def _by_verdict(forms: Iterable[sqlite3.Row]) -> list[list[sqlite3.Row]]:
-    """Each word's forms, apart where they differ: a word may be a loan in only some varieties."""
-    alike = defaultdict(list)
-    for form in forms:
-        alike[tuple(form[column] for column in ("word_id", *_VERDICT))].append(form)
-    return list(alike.values())
-
-
-def concept(visit: Visit) -> dict[str, Any]:
-    chosen = [visit.choices["id"]]
-    etymons = {
-        row["id"]: row for row in visit.rows("SELECT * FROM etymons WHERE concept_id = ?", chosen)
-    }
-    rows, groups = visit.rows(_CONCEPT_FORMS, chosen), []
-    speakers = Counter(form["word_id"] for form in rows)
-    for _, members in groupby(rows, lambda form: form["word_group"]):
-        words = _by_verdict(members)
-        words.sort(key=lambda forms: (forms[0]["family"] or "", -speakers[forms[0]["word_id"]]))
-        etymon = next((etymons[w[0]["etymon_id"]] for w in words if w[0]["etymon_id"]), None)
-        commonest = max(words, key=lambda forms: speakers[forms[0]["word_id"]])[0]["form"]
-        groups.append(
-            {"etymon": etymon, "words": words, "size": sum(map(len, words)), "title": commonest}
-        )
-    alone = [group for group in groups if group["size"] == 1 and not group["etymon"]]
-    groups = [group for group in groups if group["size"] > 1 or group["etymon"]]
-    return {
-        "alone": [group["words"][0] for group in alone],
-        "concept": visit.one("concept", "SELECT * FROM concepts WHERE id = ?", chosen),
-        "groups": sorted(groups, key=lambda group: (not group["etymon"], -group["size"])),
-        "labelled": any(
-            row["loan"] is not None or row["origin"] or row["expert_set"] for row in rows
-        ),
-        "pairs": visit.rows(_PAIRS_OF_CONCEPT, chosen),
-    }
-
-
 def variety(visit: Visit) -> dict[str, Any]:
     chosen = visit.choices["id"]
     forms = visit.rows(_WORDLIST, [chosen])
@@ -187,7 +129,7 @@ def variety(visit: Visit) -> dict[str, Any]:
 def pair(visit: Visit) -> dict[str, Any]:
     ids = dict(zip("ab", sorted(int(visit.choices[side]) for side in "ab"), strict=True))
     a, b = (visit.one("word", _WORD, [word]) for word in ids.values())
-    speakers = {word: _by_verdict(visit.rows(_SPEAKERS, [word])) for word in ids.values()}
+    speakers = {word: by_verdict(visit.rows(_SPEAKERS, [word])) for word in ids.values()}
     stored = visit.rows(
         "SELECT *, score AS probability FROM pairs LEFT JOIN (SELECT * FROM pair_predictions "
         "WHERE method = 'detector') USING (word_a, word_b) WHERE word_a = :a AND word_b = :b",

@@ -1,0 +1,1 @@
+"""The linguist's decisions: what they make of the predictions, and what to ask her next."""

@@ -1,0 +1,159 @@
+"""Her decisions and marks on their way through a build."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import polars as pl
+
+from loanscope.analysis.decisions.decided import Decided
+from loanscope.analysis.decisions.resolution import anchors
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.wordlist import Wordlist
+from loanscope.etl.cleaning.varieties import variety_column
+from loanscope.project.decisions.attachment import Attachment
+from loanscope.project.decisions.corrections import corrections
+from loanscope.project.decisions.history import HISTORY, History
+from loanscope.project.decisions.keys import Key
+from loanscope.project.decisions.listing import Listing
+from loanscope.project.decisions.sheets import Sheets, changes_for
+from loanscope.project.decisions.standing import Built, Standing, donor_families
+from loanscope.project.decisions.store import Store, changing
+from loanscope.project.decisions.table import Decision
+from loanscope.project.folder import DECISIONS, MARKS, Manifest
+from loanscope.project.marks import Mark, Renaming, as_labels, marks_text, merged, news
+
+_SHOWN = 5
+
+
+class Review:
+    """Adds the marks to the wordlist, and gives the decisions to the analyses."""
+
+    marks: list[Mark]
+
+    def __init__(
+        self,
+        folder: Path,
+        earlier: Manifest,
+        wordlist: Wordlist,
+        sheets: Sheets,
+        kept_marks: list[Mark],
+        settings: Mapping[str, object],
+    ) -> None:
+        self._folder, self._sheets, self._kept_marks = folder, sheets, kept_marks
+        self._store, self._listing = Store(folder), _listing(wordlist)
+        self._earlier, self._old = earlier, self._listing
+        self._corrections: dict[Key, Key | None] = {}
+        self._history = self._follow_corrections(settings)
+        self._new_marks = self._attach_marks(wordlist, str(settings["group_by"]))
+        self._imported = sheets.as_decisions(self._attach(self._store))
+        self._attachment = self._with_imported(self._store)
+
+    def _attach(self, store: Store) -> Attachment:
+        return Attachment(store.table.decisions(), self._listing, self._history)
+
+    def _with_imported(self, store: Store) -> Attachment:
+        changes = changes_for(self._imported, self._attach(store), store.table)
+        store.change("reading the sheet", changes, in_browser=False)
+        return self._attach(store)
+
+    def _follow_corrections(self, settings: Mapping[str, object]) -> History:
+        built, decisions = Built(self._folder), self._store.table.decisions()
+        history = built.history
+        # A build is also the cure for a damaged database, so it must do without one.
+        with suppress(InputError):
+            if self._earlier:
+                self._old = built.listing
+                same_subset = self._earlier["settings"].get("subset") == settings["subset"]
+                self._corrections = corrections(self._old, self._listing, same_subset)
+            if "decisions" in self._earlier.get("tables", ()):
+                # The numbers of automatic sets that she has typed are the last build's.
+                then = Standing(built, decisions)
+                history = then.attachment.remembering(anchors(then.decisions, built.predicted))
+        added = (
+            self._listing.by_key.keys() - self._old.by_key.keys() - set(self._corrections.values())
+        )
+        return history.after(self._corrections, (decision.key for decision in decisions), added)
+
+    def _attach_marks(self, wordlist: Wordlist, group_by: str) -> list[Mark]:
+        """Returns those that have not become decisions yet."""
+        varieties = wordlist["varieties"]
+        groups = varieties.select("id", group=variety_column(varieties, group_by, "--group-by"))
+        renamed = Renaming(self._old, self._listing, self._corrections, dict(groups.rows()))
+        kept, new = (list(map(renamed, marks)) for marks in (self._kept_marks, self._sheets.marks))
+        self.marks = merged(kept, new)
+        self._labels = as_labels(self.marks, self._listing)
+        pair = ["form_a", "form_b"]
+        labels = pl.concat([wordlist["pair_labels"].select(self._labels.columns), self._labels])
+        wordlist.tables["pair_labels"] = labels.unique(pair, keep="last").sort(pair)
+        were_followed = "decisions" in self._earlier.get("tables", ())
+        return news(self.marks, kept if were_followed else [])
+
+    @property
+    def decided(self) -> Decided:
+        return Decided(
+            self._attachment.forms,
+            self._attachment.anchors(),
+            self._attachment.newcomers(),
+            as_labels(self._new_marks, self._listing),
+            donor_families(),
+        )
+
+    def finish(
+        self,
+        staging: Path,
+        predicted: pl.DataFrame,
+        decisions: pl.DataFrame,
+        from_marks: pl.DataFrame,
+    ) -> None:
+        """Write what the folder is to remember, and add the sheets' decisions to her file."""
+        for form, is_loan in from_marks.select("form_id", "is_loan").rows():
+            answer = "yes" if is_loan else "no"
+            self._imported.append(Decision(0, self._listing.key(form), answer, "", "", ""))
+        if self._imported or self._store.is_unsaved:
+            self._attachment = self._with_imported(self._store)
+            with changing(self._folder) as store:  # she may have decided more meanwhile
+                self._with_imported(store)
+            self._store = store
+        history = self._attachment.remembering(anchors(decisions, predicted))
+        if history != History() or (self._folder / HISTORY).exists():
+            history.write(staging)
+        if self.marks and (self.marks != self._kept_marks or not (self._folder / MARKS).exists()):
+            (staging / MARKS).write_bytes(marks_text(self.marks).encode())
+
+    def notes(self) -> Iterator[str]:
+        """For the owner alone, since they may name what is not published."""
+        yield from self._sheets.notes
+        if self.marks:
+            new, unused = len(self._new_marks), len(self.marks) - len(self._labels)
+            yield f"Marks kept in {MARKS}: {len(self.marks):,}, of which {new:,} new or changed."
+            if unused:
+                yield f"Marks that fit no pair, or say neither yes nor no: {unused:,}."
+        yield from decision_notes(self._attachment, self._store)
+
+
+def _listing(wordlist: Wordlist) -> Listing:
+    compared = wordlist["forms"].drop_nulls("segments")
+    return Listing(
+        wordlist["varieties"].select("id", "name").rows(),
+        wordlist["concepts"].select("id", "name").rows(),
+        compared.select("id", "variety_id", "concept_id", "form", "value").rows(),
+    )
+
+
+def decision_notes(attachment: Attachment, store: Store) -> Iterator[str]:
+    if attachment.decisions:
+        rows = len(attachment.decisions)
+        yield f"Decisions used: {attachment.used:,} of the {rows:,} in {DECISIONS}."
+    if followed := attachment.followed:
+        some = "; ".join(f"{decision.key} is {key}" for decision, key in followed[:_SHOWN])
+        more = "; and more" * (len(followed) > _SHOWN)
+        yield f"Decisions that follow a correction: {len(followed):,}. {some}{more}."
+    if troubles := attachment.troubles:
+        yield (
+            f"Decisions that need attention: {len(troubles):,}. They are kept. Correct their rows, "
+            "or reattach them on the Review page."
+        )
+        for decision, why, _ in troubles[:_SHOWN]:
+            yield f"{DECISIONS}, row {decision.row}, {decision.key}: {why}."
+    yield from store.notices

@@ -1,0 +1,160 @@
+"""The file as a table. Whatever else she has put in it is written back as it was."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from loanscope.cldf.errors import InputError
+from loanscope.etl.readers import limits
+from loanscope.etl.readers.grid import read_text
+from loanscope.etl.readers.headers import key as header_key
+from loanscope.etl.readers.records import find_delimiter, records
+from loanscope.project.decisions.keys import Key
+
+FIELDS = ("borrowed", "donor", "cognate_set", "note")
+COLUMNS = (*Key._fields, *FIELDS)
+_FORMULA = ("=", "+", "-", "@")
+_OTHER_HEADERS = {
+    "variety": "doculect language",
+    "concept": "gloss meaning",
+    "form": "word",
+    "borrowed": "loan isloan",
+    "donor": "donorlanguage origin",
+    "cognate_set": "cognate cogid",
+    "note": "notes",
+}
+
+
+class Decision(NamedTuple):
+    """A row's texts."""
+
+    row: int
+    key: Key
+    borrowed: str
+    donor: str
+    cognate_set: str
+    note: str
+
+    @property
+    def fields(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in FIELDS}
+
+
+class Change(NamedTuple):
+    """Of one cell. A form without a row has empty cells."""
+
+    key: Key
+    column: str
+    before: str
+    after: str
+
+
+def find_columns(cells: Sequence[str]) -> dict[str, int] | None:
+    """The place of each of our columns, if these cells are a header of decisions."""
+    keys, places = [header_key(cell) for cell in cells], {}
+    for column in COLUMNS:
+        usual = [header_key(column), *_OTHER_HEADERS[column].split()]
+        if found := [keys.index(name) for name in usual if name in keys]:
+            places[column] = found[0]
+    return places if places.keys() >= set(Key._fields) else None
+
+
+class Table:
+    def __init__(self, rows: list[list[str]], delimiter: str = ",") -> None:
+        self._rows, self._delimiter = rows, delimiter
+        headers = (number for number, cells in enumerate(rows) if find_columns(cells))
+        self._header = next(headers)
+        self._places = find_columns(rows[self._header]) or {}
+        self._by_key: dict[Key, list[list[str]]] = defaultdict(list)
+        for _, cells in self._body():
+            self._by_key[self._key(cells).folded()].append(cells)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            text = read_text(path) if path.exists() else ""
+        except InputError as error:
+            cause = str(error).partition(". Save the file")[0].partition(". If it is UTF-16")[0]
+            raise InputError(f"{cause.removesuffix('.')}. Save it as “CSV UTF-8”.") from error
+        limits.require_within(path, text.count("\n"), limits.MAX_ROWS, "rows")
+        delimiter = find_delimiter(text) if text.strip() else ","
+        rows = [cells for cells, _ in records(text, delimiter)]
+        if not any(map(any, rows)):
+            return cls([list(COLUMNS)])
+        if not any(map(find_columns, rows)):
+            raise InputError(
+                f"{path} needs the columns variety, concept and form, and any of "
+                f"{', '.join(FIELDS)}. If it does not hold decisions, give it another name."
+            )
+        return cls(rows, delimiter)
+
+    def text(self) -> str:
+        text = io.StringIO()
+        # After a space, a spreadsheet does not take =ka or -ka for a formula.
+        rows = ([f" {c}" if c.startswith(_FORMULA) else c for c in cells] for cells in self._rows)
+        csv.writer(text, delimiter=self._delimiter).writerows(rows)
+        return "\ufeff" + text.getvalue()  # without this mark, Excel would not read it as UTF-8
+
+    def decisions(self) -> list[Decision]:
+        """The rows that say anything."""
+        found = (
+            Decision(number, self._key(cells), *(self._cell(cells, name) for name in FIELDS))
+            for number, cells in self._body()
+        )
+        return [decision for decision in found if any(decision[2:])]
+
+    def get(self, key: Key, column: str) -> str:
+        """Of several rows for one form, the last that fills the cell counts."""
+        texts = (
+            self._cell(cells, column) for cells in reversed(self._by_key.get(key.folded(), ()))
+        )
+        return next(filter(None, texts), "")
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        touched = {}
+        for key, column, _, text in changes:
+            rows = self._by_key[key.folded()]
+            if not rows:
+                rows.append(self._new_row(key))
+            for cells in rows:
+                self._set(cells, column, text)
+                touched[id(cells)] = cells
+        empty = {number for number, cells in touched.items() if self._says_nothing(cells)}
+        self._rows = [cells for cells in self._rows if id(cells) not in empty]
+        for key in {self._key(touched[number]).folded() for number in empty}:
+            self._by_key[key] = [cells for cells in self._by_key[key] if id(cells) not in empty]
+
+    def _body(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row with its number, but for comments and repeated headers."""
+        header, first = self._rows[self._header], self._header + 1
+        for number, cells in enumerate(self._rows[first:], first + 1):
+            if any(cells) and cells != header and not cells[0].startswith("# "):
+                yield number, cells
+
+    def _key(self, cells: list[str]) -> Key:
+        return Key(*(self._cell(cells, column) for column in Key._fields))
+
+    def _cell(self, cells: list[str], column: str) -> str:
+        place = self._places.get(column, len(cells))
+        return cells[place].strip() if place < len(cells) else ""
+
+    def _set(self, cells: list[str], column: str, text: str) -> None:
+        if column not in self._places:
+            self._places[column] = max(map(len, self._rows))
+            self._set(self._rows[self._header], column, column)
+        cells += [""] * (self._places[column] + 1 - len(cells))
+        cells[self._places[column]] = text
+
+    def _new_row(self, key: Key) -> list[str]:
+        cells = [""] * len(self._rows[self._header])
+        self._rows.append(cells)
+        for column, text in key._asdict().items():
+            self._set(cells, column, text)
+        return cells
+
+    def _says_nothing(self, cells: list[str]) -> bool:
+        of_key = {self._places[column] for column in Key._fields}
+        return not any(text.strip() for place, text in enumerate(cells) if place not in of_key)

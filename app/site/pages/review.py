@@ -1,0 +1,162 @@
+"""The pages of review: the queue, the decisions that need attention, and the sheet."""
+
+import sqlite3
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from loanscope.site.pages.concepts import cognate_sets
+from loanscope.site.pages.forms import evidence
+from loanscope.site.visit import Visit
+
+if TYPE_CHECKING:
+    from loanscope.project.decisions.keys import Key
+    from loanscope.project.decisions.listing import Listing
+
+_MOST_ROWS, _MOST_OFFERS = 100, 12
+_IS_OPEN = """NOT EXISTS (
+    SELECT 1 FROM decisions AS d WHERE d.form_id = q.form_id AND d.is_loan IS NOT NULL)"""
+_NEXT = (
+    f"SELECT place FROM review_queue AS q WHERE place >= ? AND {_IS_OPEN} ORDER BY place LIMIT 1"
+)
+_ENTRY = """
+SELECT v.*, analysis_group AS family FROM review_queue CROSS JOIN form_verdicts AS v USING (form_id)
+JOIN varieties ON varieties.id = variety_id WHERE place = ?"""
+_PROGRESS = f"""
+SELECT (SELECT MAX(place) FROM review_queue) AS entries,
+    (SELECT COUNT(*) FROM (
+        SELECT DISTINCT place FROM decisions CROSS JOIN review_queue USING (form_id)
+    ) AS touched WHERE NOT EXISTS (
+        SELECT 1 FROM review_queue AS q WHERE q.place = touched.place AND {_IS_OPEN}
+    )) AS settled,
+    COUNT(*) AS decided, COALESCE(SUM(d.is_loan), 0) AS her_loans,
+    COALESCE(SUM(d.is_loan <> p.is_loan), 0) AS overruled,
+    (SELECT COUNT(*) FROM form_predictions WHERE is_loan = 1)
+        + COALESCE(SUM(d.is_loan - p.is_loan), 0) AS loans
+FROM decisions AS d CROSS JOIN form_predictions AS p USING (form_id) WHERE d.is_loan IS NOT NULL"""
+
+
+def on_every_page(visit: Visit) -> dict[str, Any]:
+    """What is out of date and, for her alone, what the controls need and what is amiss."""
+    now = visit.now
+    standing = now.standing if now else None
+    shown = {"is_hers": visit.is_hers, "changed": standing.changed if standing else None}
+    if not now or not visit.is_hers:
+        return shown
+    if not now.store or not standing:
+        return shown | {"notices": [f"The pages show the last build. {now.error}"]}
+
+    def notes_on(forms: list[Any]) -> list[str]:
+        notes = (standing.attachment.text(form["form_id"], "note") for form in forms)
+        return list(filter(None, dict.fromkeys(notes)))
+
+    return shown | {
+        "store": now.store,
+        "build": now.build,
+        "notices": now.store.notices,
+        "needing_attention": len(standing.attachment.troubles),
+        "notes_on": notes_on,
+        "donor_names": standing.donor_names,
+    }
+
+
+def review(visit: Visit) -> dict[str, Any]:
+    shown = {"progress": visit.first(_PROGRESS, ()), "place": _place(visit)}
+    entry = visit.rows(_ENTRY, [shown["place"]])
+    if not entry:
+        return shown
+    still_open = [form for form in entry if form["decided_by"] == "detector"]
+    chosen = still_open or entry
+    typical = _of_commonest_word(chosen)
+    ids, sets = {form["form_id"] for form in chosen}, cognate_sets(visit, typical["concept_id"])
+    for group in sets["groups"]:  # what she is asked about comes first
+        group["words"].sort(key=lambda forms: all(form["form_id"] not in ids for form in forms))
+    return (
+        shown
+        | sets
+        | evidence(visit, typical["form_id"])
+        | {
+            "entry": chosen,
+            "is_settled": not still_open,
+            "chosen": ids,
+            "entry_sets": {form["cognate_set"] for form in chosen},
+        }
+    )
+
+
+def _place(visit: Visit) -> int | None:
+    """The entry `at` a place or `of` a form, or else the first open one `from` a place on."""
+    numbers = {
+        name: text for name, text in visit.choices.items() if text.isdecimal() and len(text) < 10
+    }
+    found = visit.column(
+        "SELECT place FROM review_queue WHERE form_id = ?", [visit.choices.get("of")]
+    )
+    found = found or visit.column(
+        "SELECT place FROM review_queue WHERE place = ? LIMIT 1", [int(numbers.get("at", 0))]
+    )
+    found = found or visit.column(_NEXT, [int(numbers.get("from", 1))]) or visit.column(_NEXT, [1])
+    return found[0] if found else None
+
+
+def _of_commonest_word(forms: list[sqlite3.Row]) -> sqlite3.Row:
+    by_word = groupby(sorted(forms, key=lambda form: form["word_id"]), lambda form: form["word_id"])
+    return max((list(same) for _, same in by_word), key=len)[0]
+
+
+def attention(visit: Visit) -> dict[str, Any]:
+    standing = visit.now and visit.is_hers and visit.now.standing
+    if not standing:
+        return {}
+    listing, troubles = standing.attachment.listing, standing.attachment.troubles
+    return {
+        "troubles": [
+            (trouble, [] if trouble.is_attached else _offers(visit, listing, trouble.decision.key))
+            for trouble in troubles[:_MOST_ROWS]
+        ],
+        "more": len(troubles[_MOST_ROWS:]),
+        "followed": standing.attachment.followed[:_MOST_ROWS],
+    }
+
+
+def _offers(visit: Visit, listing: "Listing", key: "Key") -> list[tuple[str, "Key"]]:
+    """The forms that a row may be about: those that agree with it in any two parts, or in one."""
+    variety, concept = (
+        next(iter(names.ids(name)), None)
+        for names, name in ((listing.varieties, key.variety), (listing.concepts, key.concept))
+    )
+    agreeing = "(variety_id IS :variety) + (concept_id IS :concept) + (form = :form)"
+    rows = visit.rows(
+        f"SELECT id FROM forms WHERE variety_id = :variety OR concept_id = :concept "
+        f"OR (:concept IS NULL AND :variety IS NULL AND form = :form) "
+        f"ORDER BY {agreeing} DESC LIMIT 60",
+        {"variety": variety, "concept": concept, "form": key.form},
+    )
+
+    def likeness(other: "Key") -> tuple[int, float]:
+        parts = list(zip(key.folded(), other.folded(), strict=True))
+        return sum(a == b for a, b in parts), sum(SequenceMatcher(None, *p).ratio() for p in parts)
+
+    offers = [(row["id"], listing.key(row["id"])) for row in rows]
+    return sorted(offers, key=lambda offer: likeness(offer[1]), reverse=True)[:_MOST_OFFERS]
+
+
+def sheet(visit: Visit) -> dict[str, Any]:
+    # Variants of one etymon would fill the page, so it shows a pair for each concept and verdict.
+    query = (
+        "SELECT *, COUNT(*) AS alike, MAX(ABS(probability - 0.5) * IIF(reason = 'doubtful', "
+        "-1, 1)) AS urgency FROM review GROUP BY reason, concept, IIF(reason = 'doubtful', 0, "
+        "expert_loan) ORDER BY reason, urgency DESC"
+    )
+    by_reason = groupby(visit.rows(query), lambda row: row["reason"])
+    return {"reasons": {reason: list(rows) for reason, rows in by_reason}, "most": _MOST_ROWS}
+
+
+def sheet_file(visit: Visit) -> bytes:
+    from loanscope.outputs.review_sheet import review_sheet
+
+    def rows(query: str) -> tuple[list[str], list[Any]]:
+        cursor = visit.connection.execute(query)
+        return [column[0] for column in cursor.description], cursor.fetchall()
+
+    return review_sheet(rows, has_queue="review_queue" not in visit.lacking)

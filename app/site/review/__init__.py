@@ -1,0 +1,1 @@
+"""Review in the browser. Only `loanscope serve` has it: the Datasette plugin cannot write."""

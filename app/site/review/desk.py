@@ -1,0 +1,188 @@
+"""Her decisions as they stand at each request, and the changes that she can make to them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from threading import RLock
+
+import polars as pl
+
+from loanscope.cldf.errors import InputError
+from loanscope.etl.readers.grid import name_of
+from loanscope.project.decisions.attachment import Attachment
+from loanscope.project.decisions.edictor import set_name
+from loanscope.project.decisions.keys import Key
+from loanscope.project.decisions.standing import Built, Standing
+from loanscope.project.decisions.store import Store, changing, stamp
+from loanscope.project.decisions.table import FIELDS, Change
+from loanscope.project.folder import MANIFEST, read_manifest
+from loanscope.reports.wording import counted
+
+NEW_SET = "new"
+_LONGEST_TEXT = 2_000
+_BUILDS_KEPT = 3
+
+
+@dataclass(frozen=True)
+class Now:
+    """If her file cannot be read, `error` says why, and the last build stands."""
+
+    build: str
+    store: Store | None = None
+    standing: Standing | None = None
+    error: str | None = None
+
+
+class Desk:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._lock = folder, RLock()
+        self._builds: dict[str, Built] = {}  # a page may be older than the last build
+        self._seen: tuple[object, ...] = ()
+        self._now: Now | None = None
+
+    def now(self) -> Now:
+        with self._lock:
+            read_manifest(self._folder)  # waits for a build that is moving into place
+            build = str((self._folder / MANIFEST).stat().st_mtime_ns)
+            seen = build, stamp(self._folder)
+            is_unsaved = self._now and self._now.store and self._now.store.is_unsaved
+            if not self._now or seen != self._seen or is_unsaved:
+                if build not in self._builds:
+                    kept = list(self._builds.items())[1 - _BUILDS_KEPT :]
+                    self._builds = dict([*kept, (build, Built(self._folder))])
+                    _ = self._builds[build].listing  # while the folder still holds this build
+                self._now, self._seen = self._read(build), seen
+            return self._now
+
+    def _read(self, build: str) -> Now:
+        try:
+            store = Store(self._folder)
+            if store.is_unsaved:
+                with suppress(OSError), changing(self._folder) as store:  # it may be read-only
+                    pass
+        except (InputError, OSError) as error:
+            return Now(build, error=str(error))
+        built = self._builds[build]
+        standing = Standing(built, store.table.decisions())
+        _ = standing.changed  # worked out here, and not on the thread that answers everyone
+        return Now(build, store, standing)
+
+    def _change(self, work: Callable[[Standing, Store], None]) -> None:
+        with self._lock:
+            now = self.now()
+            with changing(self._folder) as store:
+                decisions, standing = store.table.decisions(), now.standing
+                if not standing or standing.attachment.decisions != decisions:
+                    standing = Standing(self._builds[now.build], decisions)
+                work(standing, store)
+
+    def _current(self, build: str, form_ids: Sequence[str], attachment: Attachment) -> list[str]:
+        """The IDs that a page's forms have now. A rebuild may have given theirs to others."""
+        built = self._builds.get(build)
+        listing = built.listing if built else None
+        if listing and set(form_ids) <= listing.forms.keys():
+            found = [attachment.forms_of(listing.key(form_id)) for form_id in form_ids]
+            if found and all(found):
+                return list(dict.fromkeys(form for forms in found for form in forms))
+        raise InputError("The wordlist has changed since this page was shown. Load it again.")
+
+    def decide(
+        self, build: str, forms: Sequence[str], borrowed: bool, donor: str, note: str
+    ) -> None:
+        """An empty donor leaves the one that she gave before, and a note is added to any other."""
+        donor, note = _typed(donor), _typed(note)
+        fields = {"borrowed": "yes" if borrowed else "no"}
+        if donor or not borrowed:
+            fields["donor"] = donor if borrowed else ""
+        verdict = "not borrowed" if not borrowed else f"from {donor}" if donor else "borrowed"
+
+        def changes(standing: Standing, ids: list[str]) -> Iterable[Change]:
+            for form in ids:
+                earlier = standing.attachment.text(form, "note")
+                joined = (
+                    earlier
+                    if note in earlier.split("; ")
+                    else "; ".join(filter(None, (earlier, note)))
+                )
+                yield from standing.attachment.changes(
+                    [form], fields | ({"note": joined} if note else {})
+                )
+
+        self._change_forms(build, forms, verdict, changes)
+
+    def write(self, build: str, forms: Sequence[str], fields: Mapping[str, str], what: str) -> None:
+        typed = {column: _typed(text) for column, text in fields.items()}
+        self._change_forms(build, forms, what, lambda now, ids: now.attachment.changes(ids, typed))
+
+    def move(self, build: str, forms: Sequence[str], target: str) -> None:
+        """Into the cognate set of the form `target`, all of which is then hers, or to a new one."""
+
+        def changes(standing: Standing, ids: list[str]) -> Iterable[Change]:
+            attachment, sets = standing.attachment, standing.sets
+            moved = sets.filter(pl.col("form_id").is_in(ids))
+            sets = members = sets.filter(concept_id=moved["concept_id"][0])
+            if target == NEW_SET:
+                members = moved
+            else:
+                [target_id, *_] = self._current(build, [target], attachment)
+                number = sets.filter(form_id=target_id)["cognate_set"].implode()
+                members = sets.filter(pl.col("cognate_set").is_in(number))
+            if members.is_empty() or moved["concept_id"].n_unique() > 1:
+                raise InputError("A cognate set holds forms of one concept.")
+            taken = set(sets["set_name"].drop_nulls())
+            written = [attachment.listing.forms[form].form for form in members["form_id"]]
+            names = [] if target == NEW_SET else members["set_name"].drop_nulls().to_list()
+            name = next(iter(names), set_name(written, taken))
+            return attachment.changes(
+                dict.fromkeys([*members["form_id"], *ids]), {"cognate_set": name}
+            )
+
+        self._change_forms(build, forms, "moved to another cognate set", changes)
+
+    def _change_forms(
+        self,
+        build: str,
+        forms: Sequence[str],
+        what: str,
+        changes: Callable[[Standing, list[str]], Iterable[Change]],
+    ) -> None:
+        def work(standing: Standing, store: Store) -> None:
+            ids = self._current(build, forms, standing.attachment)
+            key = standing.attachment.listing.key(ids[0])
+            others = f" and {counted(len(ids) - 1, 'more form')}" if len(ids) > 1 else ""
+            store.change(f"{key}{others}: {what}", list(changes(standing, ids)))
+
+        self._change(work)
+
+    def reattach(self, build: str, key: Key, form: str | None) -> None:
+        """Give a row that fits no form to this one, or else delete it."""
+
+        def work(standing: Standing, store: Store) -> None:
+            said = {column: text for column in FIELDS if (text := store.table.get(key, column))}
+            if not said or standing.attachment.forms_of(key):
+                raise InputError("That decision no longer needs attention. Load the page again.")
+            changes = [Change(key, column, text, "") for column, text in said.items()]
+            if form:
+                ids = self._current(build, [form], standing.attachment)
+                changes += standing.attachment.changes(ids, said)
+            store.change(f"{key}: {'reattached' if form else 'deleted'}", changes)
+
+        self._change(work)
+
+    def undo(self, number: int) -> list[str]:
+        """Returns the forms that it was about."""
+        forms: list[str] = []
+
+        def work(standing: Standing, store: Store) -> None:
+            for change in store.undo(number):
+                forms.extend(standing.attachment.forms_of(change.key))
+
+        self._change(work)
+        return forms
+
+
+def _typed(text: str) -> str:
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(f"A note or a donor may have at most {_LONGEST_TEXT:,} characters.")
+    return name_of(text.replace("\0", ""))

@@ -1,0 +1,145 @@
+"""The tables of docs/review.md: python -m benchmarks.review
+
+The experts' labels answer the queue. One decision is one key press: it gives all the forms of an
+entry the label that most of them have, and so gets the others wrong. The detector's weights were
+fitted without the dataset, and `--train` is given the decisions alone.
+"""
+
+import re
+import time
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+import numpy as np
+import polars as pl
+
+import loanscope
+from benchmarks.datasets import load, source
+from benchmarks.held_out import cases, detect_in, detection, families_of
+from benchmarks.tables import Row, print_tables
+from benchmarks.timing import serving
+from loanscope.analysis.decisions.learning import corrected
+from loanscope.analysis.decisions.queue import review_queue
+from loanscope.analysis.decisions.verdicts import predicted_forms
+from loanscope.analysis.expert_labels import UNLABELLED
+from loanscope.analysis.loans.parameters import DEFAULT
+from loanscope.analysis.loans.report import detection_tables
+
+LISTS = {
+    "The survey": "survey",
+    "sabor, --donor Spanish": "sabor",
+    "seabor": "seabor",
+    "sabor without Spanish": None,
+    "The survey's Turkic alone": None,
+}
+_DRAWS = 20
+
+
+@cache
+def queued(title: str) -> pl.DataFrame:
+    """Each labelled form's prediction, its place in the queue, and the experts' `label`."""
+    if name := LISTS[title]:
+        data, found = load(name), detection(name)
+    else:
+        name, data = cases()[title]
+        found = detect_in(data, name, families_of(name), families_of(name))
+    forms = predicted_forms(found.evidence.cognates, detection_tables(found)["form_predictions"])
+    labels = data.labels.forms
+    if name == "seabor":
+        # Its experts link words, and do not say who borrowed. Sinitic is taken to have lent.
+        pairs = data.corpus.cross[data.labels.pairs == 1]
+        is_linked = np.isin(data.corpus.form_word, [pairs.a, pairs.b])
+        labels = is_linked & (forms["family"] != "Sino-Tibetan").to_numpy()
+    forms = forms.with_columns(label=pl.Series(labels).cast(pl.Int8).replace(UNLABELLED, None) == 1)
+    return forms.join(review_queue(forms), on="form_id", maintain_order="left")
+
+
+def answered(forms: pl.DataFrame, places: np.ndarray) -> pl.DataFrame:
+    """With the column `answer`, which is null outside these entries."""
+    majority = pl.col("label").mean().over("place") > 1 / 2
+    return forms.with_columns(answer=pl.when(pl.col("place").is_in(places.tolist())).then(majority))
+
+
+def wrong_verdicts(forms: pl.DataFrame, places: np.ndarray) -> int:
+    verdict = pl.coalesce("answer", "is_loan")
+    return answered(forms, places).select((verdict != pl.col("label")).sum()).item()
+
+
+def errors_removed() -> Iterator[Row]:
+    for title in LISTS:
+        forms = queued(title)
+        entries = forms["place"].max()
+        before = wrong_verdicts(forms, np.zeros(0, int))
+        left = [wrong_verdicts(forms, np.arange(count) + 1) for count in (20, 100, 300)]
+        draws = (np.random.default_rng(seed).choice(entries, 100, False) for seed in range(_DRAWS))
+        left.append(min(wrong_verdicts(forms, places + 1) for places in draws))
+        yield [title, f"{before:,}", *(f"{1 - count / before:.0%}" for count in left)]
+
+
+def only_mistakes(forms: pl.DataFrame, count: int) -> pl.DataFrame:
+    """As `answered`, by a linguist who writes down nothing that the detector has right."""
+    wrong = forms.filter(pl.col("label") != pl.col("is_loan"))["form_id"].shuffle(seed=0)[:count]
+    return forms.with_columns(
+        answer=pl.when(pl.col("form_id").is_in(wrong.implode())).then("label")
+    )
+
+
+def f1_before_and_after(forms: pl.DataFrame) -> tuple[float, float]:
+    """On the forms that have no `answer`."""
+    taught = corrected(forms.drop("answer"), forms.select("form_id", is_loan="answer"))
+    rest = forms.with_columns(taught=taught >= DEFAULT.cutoff).filter(pl.col("answer").is_null())
+    rest = rest.drop_nulls("label")
+
+    def f1(column: str) -> float:
+        return 2 * (rest[column] & rest["label"]).sum() / (rest[column].sum() + rest["label"].sum())
+
+    return f1("is_loan"), f1("taught")
+
+
+def learning() -> Iterator[Row]:
+    for title in LISTS:
+        samples = [answered(queued(title), np.arange(count) + 1) for count in (20, 100, 300)]
+        scores = map(f1_before_and_after, [*samples, only_mistakes(queued(title), 300)])
+        yield [title, *(f"{before:.3f} → {after:.3f}" for before, after in scores)]
+
+
+def decision_times(folder: Path, count: int = 300) -> list[float]:
+    """Each from sending a decision to having the next entry's page."""
+    seconds = []
+    with serving(folder) as address, httpx.Client(timeout=60) as browser:
+        browser.get(address)
+        origin = address.partition("/?")[0]
+        page = browser.get(f"{origin}/review").text
+        for _ in range(count):
+            sent = {
+                "build": re.findall(r'data-build="(\d+)"', page)[0],
+                "forms": re.findall(r'name="form" value="([^"]+)"[^>]* checked', page),
+            }
+            start = time.perf_counter()
+            url = f"{origin}/-/review/borrowed"
+            browser.post(url, json=sent, headers={"origin": origin}).raise_for_status()
+            page = browser.get(f"{origin}/review").text
+            seconds.append(time.perf_counter() - start)
+    return seconds
+
+
+def speed() -> Iterator[Row]:
+    for name in ("survey", "wold"):
+        with TemporaryDirectory() as folder:
+            loanscope.build(source(name), folder, note=lambda line: None)
+            seconds = decision_times(Path(folder))
+        yield [name, *(f"{1000 * q:.0f} ms" for q in np.quantile(seconds, [0.5, 0.95, 1]))]
+
+
+if __name__ == "__main__":
+    counts = ["20 decisions", "100", "300"]
+    print_tables(
+        {
+            errors_removed: ["List", "Wrong verdicts", *counts, "100 at random, at best"],
+            learning: ["F1 of the rest", *counts, "300 of its mistakes"],
+            speed: ["300 decisions", "Median", "95%", "Slowest"],
+        }
+    )

@@ -1,0 +1,21 @@
+-- The linguist's decisions that fit a form of the wordlist. Her notes are only in decisions.csv.
+-- facets: is_loan, donor_language
+CREATE TABLE decisions (
+    form_id TEXT NOT NULL,  -- The form
+    is_loan INTEGER CHECK (is_loan IN (0, 1)),  -- The linguist's verdict: 1 borrowed, 0 not, empty if she only gave a cognate set
+    donor TEXT,  -- The donor, as she wrote it
+    set_name TEXT,  -- Her name for the form's cognate set, within its concept
+    donor_language TEXT,  -- That donor, as the other tables name it
+    donor_family TEXT,  -- Its family, if loanscope knows it
+    source_form_id TEXT,  -- That donor's form in the same cognate set, if the detector's source does not hold
+    keeps_source INTEGER NOT NULL CHECK (keeps_source IN (0, 1)),  -- 1 if she agrees with the detector, so that its donor and source hold
+    cognate_set INTEGER,  -- The number of her set in form_verdicts
+    takes_set INTEGER  -- An automatic set whose forms, added since she decided, go into her set too
+);
+
+-- The order of review. The forms that share a place are one family's words of one etymon, with
+-- one predicted verdict.
+CREATE TABLE review_queue (
+    form_id TEXT NOT NULL,  -- The form
+    place INTEGER NOT NULL  -- Its place in the queue, from 1
+);

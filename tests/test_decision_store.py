@@ -1,0 +1,118 @@
+"""Writing her file loses nothing."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from loanscope.project.decisions.keys import Key
+from loanscope.project.decisions.store import Store, changing
+from loanscope.project.decisions.table import Change
+
+
+def say(folder, form, text, column="borrowed"):
+    key = Key("Uzbek", "book", form)
+    with changing(folder) as store:
+        store.change(form, [Change(key, column, store.table.get(key, column), text)])
+
+
+def undo(folder):
+    with changing(folder) as store:
+        store.undo(store.journal.undoable.number)
+
+
+def said(folder):
+    return {row.key.form: row.borrowed for row in Store(folder).table.decisions()}
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "decisions.csv"
+
+
+def test_her_own_layout_stays(tmp_path, file):
+    hers = 'Checked in May\r\n\r\nmine;Form;Variety;Concept\r\n"a; b";ta;Uzbek;book;;far right\r\n'
+    file.write_bytes(hers.encode())
+    say(tmp_path, "ta", "yes")
+    say(tmp_path, "-ka", "no")
+    assert file.read_text("utf-8-sig").splitlines() == [
+        *("Checked in May", "", "mine;Form;Variety;Concept;;;borrowed"),
+        *('"a; b";ta;Uzbek;book;;far right;yes', "; -ka;Uzbek;book;;;no"),
+    ]
+    undo(tmp_path)
+    undo(tmp_path)
+    assert said(tmp_path) == {} and "far right" in file.read_text("utf-8")
+
+
+def test_decisions_wait_while_excel_has_the_file(tmp_path, file, monkeypatch):
+    say(tmp_path, "a", "yes")
+    replace = Path.replace
+
+    def as_on_windows(path, target):
+        if target.name == file.name:
+            raise PermissionError
+        return replace(path, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_on_windows)
+        say(tmp_path, "b", "yes")
+        say(tmp_path, "c", "no")
+        undo(tmp_path)
+        file.write_bytes(file.read_bytes().replace(b"a,yes", b"a,no") + b"Uzbek,book,d,yes\r\n")
+        say(tmp_path, "e", "no")
+        assert "cannot be written" in Store(tmp_path).notices[0]
+    with changing(tmp_path):
+        pass
+    (tmp_path / ".loanscope-journal.json").unlink()
+    assert said(tmp_path) == {"a": "no", "b": "yes", "d": "yes", "e": "no"}
+
+
+def test_a_spreadsheet_that_saves_an_older_copy_erases_nothing(tmp_path, file):
+    say(tmp_path, "a", "yes")
+    opened = file.read_bytes()
+    say(tmp_path, "b", "yes")
+    say(tmp_path, "a", "no")
+    for added in (b"Uzbek,book,x,no\r\n", b"Uzbek,book,y,no\r\n"):
+        opened += added
+        file.write_bytes(opened)
+        with changing(tmp_path) as store:
+            assert "put back" in store.notices[0]
+    assert said(tmp_path) == {"a": "no", "b": "yes", "x": "no", "y": "no"}
+
+
+def test_a_row_that_she_deletes_stays_deleted(tmp_path, file):
+    for form in "abc":
+        say(tmp_path, form, "yes")
+    lines = file.read_bytes().splitlines(keepends=True)
+    file.write_bytes(b"".join(lines[:-1]))
+    assert said(tmp_path).keys() == {"a", "b"} and "Undo" in Store(tmp_path).notices[0]
+    undo(tmp_path)
+    assert said(tmp_path).keys() == {"a", "b", "c"}
+    file.write_bytes(b"".join([lines[0], *lines[2:], b"Uzbek,book,x,no"]))
+    assert said(tmp_path).keys() == {"b", "c", "x"} and not Store(tmp_path).notices
+
+
+def test_writers_take_turns(tmp_path):
+    forms = [f"w{number}" for number in range(40)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda form: say(tmp_path, form, "yes"), forms))
+    assert said(tmp_path).keys() == set(forms)
+
+
+@settings(max_examples=30)
+@given(st.lists(st.none() | st.tuples(st.sampled_from("abc"), st.sampled_from(["yes", "no", ""]))))
+def test_undo_goes_back_step_by_step(steps):
+    states = [{}]
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        for step in steps:
+            if step and states[-1].get(step[0], "") != step[1]:
+                say(folder, *step)
+                states.append({k: v for k, v in (states[-1] | dict([step])).items() if v})
+            elif not step and states[1:]:
+                undo(folder)
+                states.pop()
+            assert said(folder) == states[-1]

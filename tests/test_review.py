@@ -1,0 +1,220 @@
+"""Review in the browser, and who may do it. The words here are model-written."""
+
+import csv
+import re
+import shutil
+import subprocess
+import threading
+import zipfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import openpyxl
+import polars as pl
+import pytest
+
+import loanscope
+from tests.helpers import COMMAND, SMALL, chromium, example_rows, run, serving, write_rows
+
+SERVE = [*COMMAND, "serve", "res", "--port", "0"]
+
+
+@pytest.fixture(scope="module")
+def unreviewed(tmp_path_factory):
+    home, rows = tmp_path_factory.mktemp("home"), example_rows().select(SMALL[0])
+    loanscope.build(write_rows(home / "words.csv", [rows.columns, *rows.rows()]), home / "res")
+    return home
+
+
+@pytest.fixture(autouse=True)
+def at_home(unreviewed, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(unreviewed, tmp_path / "home"))
+
+
+def in_file():
+    with Path("res/decisions.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+class Tab(httpx.Client):
+    def __init__(self, address):
+        self.origin = address.partition("/?")[0]
+        super().__init__(base_url=self.origin, timeout=60)
+        self.build = re.search(r'data-build="(\d+)"', self.get(address).text)[1]
+
+    def act(self, action, *forms, **more):
+        sent = {"build": self.build, "forms": forms, **more}
+        return self.post(f"/-/review/{action}", json=sent, headers={"origin": self.origin})
+
+
+@contextmanager
+def reviewing():
+    with serving(SERVE, with_key=True) as address, chromium(address.partition("/?")[0]) as page:
+        page.goto(address)
+        page.get_by_role("link", name="Review", exact=True).click()
+        page.locator("#entry").wait_for()
+        yield page
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+        page.locator("body:not([aria-busy])").wait_for()
+
+
+def ticked(page):
+    return {box.get_attribute("value") for box in page.locator("[name=form]:checked").all()}
+
+
+def test_review_undo_restart_correct_and_release():
+    with reviewing() as page:
+        rejected = ticked(page)
+        press(page, "n")
+        assert len(in_file()) == len(rejected) > 1
+        assert "1 of " in page.locator("#progress").inner_text()
+        confirmed = ticked(page)
+        press(page, "t")
+        page.keyboard.type("asked Aigul")
+        press(page, "Enter", "d")
+        page.keyboard.type("Sogdian")
+        press(page, "Enter")
+        undone = ticked(page)
+        press(page, "y", "u")
+        assert ticked(page) == undone
+        press(page, "s")
+        undone_later = ticked(page)
+        assert undone_later != undone
+        press(page, "y")
+
+    with reviewing() as page:
+        press(page, "u")
+        assert ticked(page) == undone_later
+        page.goto("/concept/hand")
+        page.get_by_label("Uzbek qol").evaluate("box => box.closest('details').open = true")
+        page.get_by_label("Uzbek qol").check()
+        page.get_by_label("Cognate set to move to").select_option("new")
+        page.get_by_role("button", name="Move there").click()
+        page.get_by_text("the linguist's set “qol”").wait_for()
+        page.get_by_role("button", name="Bring up to date").click()
+        page.get_by_text("Up to date. Decisions used").wait_for(timeout=120_000)
+        assert not page.locator("#outdated").count()
+
+        # A corrected spelling is followed. Another word is not, until she says so.
+        forms = loanscope.open("res")["forms"]
+        misspelt, replaced = (
+            forms.filter(id=min(ids)).row(0, named=True) for ids in (rejected, confirmed)
+        )
+        rows = pl.read_csv("words.csv")
+        for form, new in ((misspelt, misspelt["form"] + "n"), (replaced, "ʒuʒuʒu")):
+            is_it = (pl.col("variety") == form["variety_id"]) & (pl.col("form") == form["value"])
+            rows = rows.with_columns(form=pl.when(is_it).then(pl.lit(new)).otherwise("form"))
+        rows.write_csv("words.csv")
+        assert "Decisions that need attention: 1" in run("build", "res")
+        page.reload()
+        page.get_by_role("link", name="1 decision needs attention").click()
+        page.get_by_role("button", name="Reattach").click()
+        page.get_by_text("None does.").wait_for()
+
+    archive = run("release", "res", "--author", "Doe, Jo", "--license", "CC-BY-4.0").split()[-1]
+    with zipfile.ZipFile(archive) as files:
+        texts = {Path(name).name: files.read(name) for name in files.namelist()}
+    assert set(pl.read_csv(texts["linguist_decisions.csv"]).drop("ID").rows()) == {
+        *((form, False, None, None) for form in rejected),
+        *((form, True, "Sogdian", None) for form in confirmed),
+        ("Uzbek-hand-1", None, None, "qol"),
+    }
+    verdicts = pl.read_csv(texts["reviewed_forms.csv"])
+    assert set(verdicts.filter(Decided_By="linguist")["Form_ID"]) == rejected | confirmed
+    assert not any(b"Aigul" in text for text in texts.values())
+    assert sum(row["note"] == "asked Aigul" for row in in_file()) == len(confirmed)
+
+
+def test_the_sheet_goes_down_and_comes_back_as_the_page_says():
+    with reviewing() as page:
+        page.get_by_role("link", name="Review in a spreadsheet").click()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download the workbook").click()
+        download.value.save_as("review (1).xlsx")
+        book = openpyxl.load_workbook("review (1).xlsx")
+        book["forms"]["A2"] = "no"
+        book.save("review (1).xlsx")
+        page.get_by_label("Choose the saved file").set_input_files("review (1).xlsx")
+        page.get_by_text("Decisions used: 1 of the 1").wait_for(timeout=120_000)
+    assert [row["form"] for row in in_file()] == [book["forms"]["G2"].value]
+
+
+def test_only_her_own_page_can_write_and_only_she_sees_notes():
+    with serving(SERVE, with_key=True) as address:
+        tab = Tab(address)
+        url, sent = (
+            f"{tab.origin}/-/review/borrowed",
+            {"build": tab.build, "forms": ["Uzbek-eye-1"]},
+        )
+        refused = [
+            httpx.post(url, json=sent, headers={"origin": tab.origin}),
+            httpx.post(f"{url}?key=wrong", json=sent, headers={"origin": tab.origin}),
+            *(
+                tab.post(url, json=sent, headers={"origin": o})
+                for o in ("http://127.0.0.1:1", "null")
+            ),
+            tab.post(url, json=sent),
+            tab.get(url),
+        ]
+        assert {each.status_code for each in refused} == {403}
+        assert not Path("res/decisions.csv").exists()
+        for faulty in ({"forms": ["nobody"]}, {"forms": []}, {"forms": [[]]}, {"note": 5}):
+            assert tab.act("borrowed", "Uzbek-eye-1", **faulty).status_code in (400, 409)
+
+        assert tab.act("borrowed", "Uzbek-eye-1", donor="<b>X", note="<i>hush").is_success
+        for page in ("/concept/eye", "/form/Uzbek-eye-1", "/review?of=Uzbek-eye-1"):
+            hers, public = tab.get(page), httpx.get(tab.origin + page).text
+            assert "&lt;i&gt;hush" in hers.text and hers.headers["x-frame-options"] == "DENY"
+            assert (
+                "from &lt;b&gt;X" in public and "hush" not in public and "data-action" not in public
+            )
+        query = "/loanscope/loans.json?_shape=array&decided_by=linguist"
+        assert [row["donor_language"] for row in tab.get(query).json()] == ["<b>X"]
+        assert "Out of date" in tab.get("/loanscope/variety_distances").text
+        assert "The linguist decided on 1 form" in tab.get("/").text
+
+    hosted = [Path(COMMAND[0]).with_name("datasette"), "-i", "res/loanscope.db", "--port", "0"]
+    with serving([*hosted, "--metadata", "res/metadata.json"], "stderr") as origin:
+        assert "data-action" not in httpx.get(f"{origin}/review").text
+        answer = httpx.post(f"{origin}/-/review/borrowed", json=sent, headers={"origin": origin})
+        assert answer.status_code in (403, 404, 405)
+
+
+def test_two_tabs_and_a_rebuild_meanwhile():
+    with serving(SERVE, with_key=True) as address:
+        one, other = Tab(address), Tab(address)
+        one.act("borrowed", "Uzbek-eye-1", note="first").raise_for_status()
+        other.act("not-borrowed", "Uzbek-book-1").raise_for_status()
+        # The new form takes the ID of the one that the open page shows.
+        text = Path("words.csv").read_text("utf-8").replace("Uzbek,", "Uzbek (Osh),")
+        Path("words.csv").write_text(f"{text}Tajik,Iranian,hand,aaa\n", "utf-8")
+
+        def meanwhile(stage):
+            if stage == "Detecting loans":
+                other.act("borrowed", "Uzbek-hand-1").raise_for_status()
+
+        loanscope.build("res", progress=meanwhile, note=lambda line: None)
+        one.act("not-borrowed", "Tajik-hand-1", "Uzbek-eye-1", note="second").raise_for_status()
+    decided = loanscope.open("res")["form_verdicts"].filter(decided_by="linguist")
+    assert dict(decided["form", "is_loan"].rows()) == {"koz": 0, "kitɔb": 0, "qol": 1, "dast": 0}
+    assert in_file()[0]["note"] == "first; second"
+
+
+def test_killing_the_server_loses_nothing_that_it_confirmed():
+    forms, confirmed = iter(loanscope.open("res")["forms"]["id"]), set()
+    for seconds in (0.2, 0.33, 0.47):
+        with subprocess.Popen(SERVE, stdout=subprocess.PIPE, text=True) as server:
+            tab = Tab(re.search(r"http\S+", server.stdout.readline())[0])
+            killer = threading.Timer(seconds, server.kill)
+            with pytest.raises(httpx.TransportError):
+                for count, form in enumerate(forms):
+                    tab.act("borrowed", form).raise_for_status()
+                    confirmed.add(form)
+                    if not count:
+                        killer.start()
+        assert confirmed <= set(loanscope.open("res")["decisions"]["form_id"])
