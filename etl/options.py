@@ -26,6 +26,9 @@ class ReadOptions(Options):
     sheet: str | None = option(Kind.TEXT, "The workbook's sheet to read.")
     encoding: str | None = option(Kind.TEXT, "The text's encoding, if not UTF-8 or marked UTF-16.")
     families: Path | None = option(Kind.FILE, "A table of varieties and their families.")
+    places: Path | None = option(
+        Kind.FILE, "Coordinates and outlines for the maps, as KML, KMZ, GeoJSON or a table."
+    )
     subset: Mapping[str, Sequence[str]] = option(
         Kind.SELECTION, "Take only these varieties.", metavar="COLUMN=VALUE", adds=True
     )

@@ -93,7 +93,8 @@ def source_files(source: str | Path) -> list[Path]:
 
 def checksums(source: str | Path, options: ReadOptions) -> dict[str, str]:
     """By file name only: a result gets published, and must not show the user's folders."""
-    beside = [file for file in (options.families, options.profile, *options.labels) if file]
+    named = (options.families, options.places, options.profile, *options.labels)
+    beside = [file for file in named if file]
     sums = {file.name: downloads.sha256(file) for file in source_files(source) + beside}
     for number, wordlist in enumerate(options.other_wordlists, start=2):
         for file in source_files(wordlist):

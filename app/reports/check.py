@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from loanscope.cldf.wordlist import Wordlist
+from loanscope.etl.cleaning.coordinates import IS_PLACED
 from loanscope.project.settings import MAX_PAIRS
 from loanscope.reports.links import describe_links
 from loanscope.reports.wording import counted
@@ -20,6 +21,7 @@ def describe(wordlist: Wordlist, everything: bool = False) -> Iterator[str]:
     shown = len(wordlist["forms"]) + len(wordlist["problems"]) if everything else _SHOWN
     yield from wordlist.assumptions()
     yield from _coverage(wordlist, shown)
+    yield from _places(wordlist["varieties"], shown)
     yield from describe_links(wordlist["concepts"], shown)
     yield from _sounds(wordlist["forms"], shown)
     faults = wordlist.problems_for_owner().filter(pl.col("kind") != "assumed")
@@ -82,6 +84,17 @@ def _coverage(wordlist: Wordlist, shown: int) -> Iterator[str]:
             f"{counted(row['forms'], 'form')}"
         )
     yield from _more(len(varieties), shown)
+
+
+def _places(varieties: pl.DataFrame, shown: int) -> Iterator[str]:
+    unplaced = varieties.filter(~IS_PLACED)["name"]
+    if len(unplaced) == len(varieties):
+        yield "\nCoordinates: none. For maps, give them with --places FILE."
+        return
+    total = counted(len(varieties), "variety", "varieties")
+    yield f"\nCoordinates: {len(varieties) - len(unplaced):,} of {total}."
+    yield from (f"  none for {name}" for name in unplaced.head(shown))
+    yield from _more(len(unplaced), shown)
 
 
 def _sounds(forms: pl.DataFrame, shown: int) -> Iterator[str]:

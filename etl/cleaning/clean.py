@@ -31,6 +31,7 @@ def clean(raw: Wordlist, options: ReadOptions, problems: Problems) -> Wordlist:
     varieties, cells = _link(tables["varieties"], cells, "variety", problems)
     varieties = varieties.with_columns(map(values.given, ("family", "language", "site")))
     varieties = varieties.with_columns(language=pl.coalesce("language", "name"))
+    everyone = varieties
     if options.subset:
         varieties = choose_varieties(varieties, options.subset)
         cells = cells.filter(pl.col("variety_id").is_in(varieties["id"].implode()))
@@ -48,7 +49,7 @@ def clean(raw: Wordlist, options: ReadOptions, problems: Problems) -> Wordlist:
             f"The wordlist has {len(varieties):,} varieties, and the limit is {MAX_VARIETIES:,}. "
             "If the wrong column was taken for the variety, name it: --column variety=HEADER."
         )
-    varieties = clean_varieties(varieties, options.distinct_families, problems)
+    varieties = clean_varieties(varieties, everyone, options, problems)
     forms = transcribe(read_verdicts(cells, varieties, problems), varieties, options, problems)
     forms = _identify(_without_repeats(forms, problems), problems)
     if not forms["segments"].count():

@@ -8,6 +8,7 @@ import polars as pl
 from loanscope.cldf.problems import Problems
 from loanscope.etl.cleaning import values
 
+IS_PLACED = pl.col("latitude").is_not_null() & pl.col("longitude").is_not_null()
 _NUMBER = r"\d+(?:\.\d*)?"
 _ANGLE = re.compile(
     rf"""(?P<before>[NSEW]?)\s*(?P<sign>[-+]?)\s*
@@ -38,11 +39,11 @@ def with_coordinates(varieties: pl.DataFrame, problems: Problems) -> pl.DataFram
 
 
 def _angles(column: pl.Series, hemispheres: str) -> pl.Expr:
-    angles = {text: _angle(text, hemispheres) for text in column.drop_nulls()}
+    angles = {text: angle(text, hemispheres) for text in column.drop_nulls()}
     return pl.col(column.name).replace_strict(angles, default=None, return_dtype=pl.Float64)
 
 
-def _angle(text: str, hemispheres: str) -> float | None:
+def angle(text: str, hemispheres: str) -> float | None:
     found = _ANGLE.fullmatch(unicodedata.normalize("NFKC", text.translate(_MARKS)).upper().strip())
     if not found or (side := found["before"] + found["after"]) not in ("", *hemispheres):
         return None
@@ -52,5 +53,5 @@ def _angle(text: str, hemispheres: str) -> float | None:
     # Two decimal numbers in one cell are a latitude and a longitude, not degrees and minutes.
     if max(minutes, seconds) >= 60 or (found["minutes"] and "." in found["degrees"]):
         return None
-    angle = degrees + minutes / 60 + seconds / 3600
-    return -angle if found["sign"] == "-" or side in ("S", "W") else angle
+    size = degrees + minutes / 60 + seconds / 3600
+    return -size if found["sign"] == "-" or side in ("S", "W") else size

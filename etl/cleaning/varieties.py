@@ -9,9 +9,10 @@ from loanscope.cldf.errors import InputError
 from loanscope.cldf.problems import Problems
 from loanscope.cldf.schema import EXTRA, WORDLIST
 from loanscope.etl.cleaning import values
-from loanscope.etl.cleaning.coordinates import with_coordinates
+from loanscope.etl.cleaning.coordinates import IS_PLACED, with_coordinates
 from loanscope.etl.cleaning.family_names import refuse_near_names, without_placeholders
 from loanscope.etl.cleaning.from_glottolog import fill_in
+from loanscope.etl.options import ReadOptions
 from loanscope.etl.readers.headers import key
 from loanscope.etl.references import glottolog
 
@@ -48,11 +49,20 @@ def choose_varieties(varieties: pl.DataFrame, subset: Mapping[str, Sequence[str]
 
 
 def clean_varieties(
-    varieties: pl.DataFrame, distinct_families: Sequence[str], problems: Problems
+    varieties: pl.DataFrame, everyone: pl.DataFrame, options: ReadOptions, problems: Problems
 ) -> pl.DataFrame:
+    """`everyone` has the varieties from before a subset was chosen."""
     varieties = _as_written(varieties, problems)
-    refuse_near_names(varieties, distinct_families)
+    refuse_near_names(varieties, options.distinct_families)
+    if options.places:
+        # Imported here, since only places need shapely.
+        from loanscope.etl.cleaning.places.locate import locate
+
+        varieties = locate(varieties, everyone, options.places, options.encoding, problems)
     varieties = _completed(varieties, problems)
+    if options.places:
+        message = "the variety has no coordinates, so it is on no map"
+        problems.add_rows("doubtful", varieties.filter(~IS_PLACED), "name", message)
     if varieties["family"].drop_nulls().n_unique() > 1:
         message = "the variety has no family, so it is classified but not searched for loans"
         problems.add_rows("doubtful", varieties.filter(pl.col("family").is_null()), "name", message)

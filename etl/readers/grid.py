@@ -21,7 +21,7 @@ from loanscope.etl.readers.workbooks.sheet import Sheet, Wanted
 from loanscope.etl.readers.workbooks.xlsx import read_xlsx
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 
 
 class Row(NamedTuple):
@@ -66,7 +66,7 @@ def read_bytes(path: Path) -> bytes:
                 raise InputError(f"{path} holds no file {path.stem}. Unpack it first.")
             with open_member(archive, names[0]) as file:
                 return file.read(limits.MAX_BYTES)
-    except _DAMAGED_ZIP as error:
+    except DAMAGED_ZIP as error:
         raise InputError(f"{path} is a damaged zip file: {error}") from error
 
 
@@ -157,7 +157,7 @@ def _sheets(path: Path, wanted: Wanted) -> list[Sheet]:
         return read(path, wanted)
     except InputError:
         raise
-    except (*_DAMAGED_ZIP, ValueError, LookupError, SyntaxError) as error:
+    except (*DAMAGED_ZIP, ValueError, LookupError, SyntaxError) as error:
         raise InputError(
             f"{path} cannot be read as a workbook: {error}. If it opens in Excel, save it anew, "
             "without a password."

@@ -1,0 +1,1 @@
+"""The geography behind the maps: a region, its background and cells, and distances over it."""

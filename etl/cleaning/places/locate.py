@@ -1,0 +1,100 @@
+"""Giving varieties the coordinates of their places, and saying what went amiss."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from loanscope.cldf.errors import InputError
+from loanscope.cldf.problems import Problems
+from loanscope.etl.cleaning.coordinates import IS_PLACED
+from loanscope.etl.cleaning.places.doubts import report_misplaced, report_shared_points
+from loanscope.etl.cleaning.places.matching import Matcher, is_name_title
+from loanscope.etl.cleaning.places.outlines import Outlines, read_outlines
+from loanscope.etl.cleaning.places.points import Place, read_points
+from loanscope.etl.readers.places.features import Course
+from loanscope.etl.readers.places.file import read_features
+
+_SAME_POINT = 0.01  # degrees, or about a kilometre
+_SHOWN = 3
+
+
+def locate(
+    varieties: pl.DataFrame,
+    everyone: pl.DataFrame,
+    path: Path,
+    encoding: str | None,
+    problems: Problems,
+) -> pl.DataFrame:
+    """`everyone` also has the varieties that a subset leaves out, whose places are no fault."""
+    faults = Problems()
+    features = read_features(path, encoding, faults)
+    matcher = Matcher(everyone)
+    field = matcher.name_field(features)
+    matched = matcher.match(read_points(features, field, faults), faults)
+    sites = dict(varieties.select("id", "site").rows())
+    placed = {variety: matched[variety] for variety in sites if variety in matched}
+    varieties = _with_points(varieties, placed, faults)
+    outlines = read_outlines(features, _points(varieties), faults)
+    if not (matched or len(outlines.land) or len(outlines.lines)):
+        raise InputError(_nothing_usable(path, faults))
+    report_misplaced(list(dict.fromkeys(placed.values())), outlines.land, faults)
+    report_shared_points(placed, sites, faults)
+    if placed and not is_name_title(field):
+        message = "the places are named by the column that fits the most varieties"
+        problems.add("assumed", path.name, None, message, private=field)
+    _sum_up(path, len(placed), len(varieties), faults, problems)
+    problems.extend(faults)
+    return varieties
+
+
+def own_outlines(varieties: pl.DataFrame, path: Path, encoding: str | None) -> Outlines:
+    """For the map of varieties that `locate` has placed. It has also reported the faults."""
+    reported = Problems()
+    return read_outlines(read_features(path, encoding, reported), _points(varieties), reported)
+
+
+def _points(varieties: pl.DataFrame) -> Course:
+    points = varieties.filter(IS_PLACED).select("longitude", "latitude")
+    return np.asarray(points.to_numpy(), dtype=np.float64)
+
+
+def _with_points(
+    varieties: pl.DataFrame, placed: Mapping[str, Place], problems: Problems
+) -> pl.DataFrame:
+    given = varieties.filter(IS_PLACED).select("id", "longitude", "latitude")
+    moved = [
+        placed[variety]
+        for variety, *point in given.rows()
+        if variety in placed and not np.allclose(point, placed[variety].point, 0, _SAME_POINT)
+    ]
+    for place in dict.fromkeys(moved):
+        place.report("corrected", "this point replaces another that the wordlist gives", problems)
+    rows = [(variety, place.longitude, place.latitude, False) for variety, place in placed.items()]
+    schema = given.schema | {"unplaced": pl.Boolean()}
+    return varieties.update(pl.DataFrame(rows, schema, orient="row"), on="id")
+
+
+def _nothing_usable(path: Path, faults: Problems) -> str:
+    skipped = faults.with_private().filter(kind="skipped")
+    if skipped.is_empty():
+        return f"{path} holds no place and no outline."
+    first = ": ".join(filter(None, skipped.select("location", "private", "message").row(0)))
+    return f"{path} gives no variety its coordinates. The first fault, at {first}."
+
+
+def _sum_up(path: Path, placed: int, total: int, faults: Problems, problems: Problems) -> None:
+    """A build shows what was assumed, and only counts the other problems."""
+    if placed:
+        message = f"coordinates taken for {placed:,} of {total:,} varieties"
+        problems.add("assumed", path.name, None, message)
+    found = faults.with_private().filter(pl.col("kind").is_in(["skipped", "doubtful"]))
+    for (kind, message), rows in found.group_by("kind", "message", maintain_order=True):
+        shown = rows.select("location", "private").head(_SHOWN).rows()
+        where = "; ".join(
+            ": ".join(filter(None, [location.removeprefix(f"{path.name}, "), name]))
+            for location, name in shown
+        )
+        more = "; …" * (len(rows) > _SHOWN)
+        problems.add("assumed", path.name, None, f"{len(rows):,} {kind}: {message}", where + more)

@@ -1,0 +1,1 @@
+"""A file of places and outlines: KML, GeoJSON or a table."""
