@@ -12,7 +12,7 @@ def _no_shapes() -> Shapes:
     return np.empty(0, dtype=object)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Background:
     source: str = "none"  # of the land: "outlines", "Natural Earth" or "none"
     land: Shapes = field(default_factory=_no_shapes)

@@ -57,10 +57,11 @@ def _layer_table(layers: Layers, region: Region) -> pl.DataFrame:
 
 def _places(units: pl.DataFrame, region: Region, layers: Layers) -> pl.DataFrame:
     cells, marks = cells_of(_gathered(units, region), region, layers.land)
+    texts = [geojson.polygon_text(cell, region.size, marks[n]) for n, cell in enumerate(cells)]
     return units.with_columns(
         mark_longitude=sphere.east_of(marks[:, 0], -180).round(7),
         mark_latitude=marks[:, 1].round(7),
-        cell=pl.Series([geojson.polygon_text(cell, region.size) for cell in cells]),
+        cell=pl.Series(texts),
     )
 
 

@@ -10,7 +10,7 @@ from loanscope.analysis.geography.layers import parts_of
 from loanscope.analysis.geography.region import Region
 
 # As shares of the region's size:
-_ISLET = 1 / 200  # the radius of the land that a place gets where the map has none for it
+_ISLET = 1 / 150  # the radius of the land that a place gets where the map has none for it
 _DISPLACEMENT = 1 / 90  # from a shared point to each of its marks
 _SAME_POINT = 4  # decimals of a degree, or some ten metres
 _CIRCLE_CORNERS, _ISLET_CORNERS, _TRIAL_SLICES = 32, 12, 24

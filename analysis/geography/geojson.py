@@ -7,18 +7,24 @@ anticlockwise for all the world outside it, which is the reverse of RFC 7946.
 import numpy as np
 import shapely
 
+from loanscope.analysis.arrays import Floats
 from loanscope.analysis.geography.layers import parts_of
 
 _STEPS_IN_MAP, _STEPS_IN_SHAPE = 2_000, 10  # the fewest that rounding may leave across each
 
 
-def polygon_text(shape: shapely.Geometry, map_size: float) -> str | None:
-    """None if nothing of the shape can be drawn."""
-    if not shape.area:
+def polygon_text(
+    shape: shapely.Geometry, map_size: float, mark: Floats | None = None
+) -> str | None:
+    """None for an empty shape. Its largest part is kept, however thin, and so is that of `mark`."""
+    if not len(parts := parts_of(shape)):
         return None
-    thickness = shape.area / shape.length
+    needed = [shapely.area(parts).argmax()]
+    if mark is not None:
+        needed.append(shapely.distance(parts, shapely.Point(mark)).argmin())
+    thickness = (shapely.area(parts[needed]) / shapely.length(parts[needed])).min()
     step = _step(min(map_size / _STEPS_IN_MAP, thickness / _STEPS_IN_SHAPE))
-    parts = parts_of(_rounded(shapely.multipolygons(parts_of(shape)), step))
+    parts = parts_of(_rounded(shapely.multipolygons(parts), step))
     # A sliver may turn inside out when its edges become great circles.
     kept = [
         shapely.Polygon(part.exterior, [ring for ring in part.interiors if _is_wide(ring, step)])

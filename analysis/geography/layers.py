@@ -71,4 +71,4 @@ def _simplified(shapes: Shapes, tolerance: float) -> Shapes:
     """Douglas and Peucker's (1973) method. What is too small to be seen goes altogether."""
     seen = shapes[shapely.length(shapes) > tolerance]
     parts = shapely.get_parts(shapely.simplify(seen, tolerance, preserve_topology=False))
-    return np.asarray(parts[~shapely.is_empty(parts)])
+    return np.asarray(parts[shapely.length(parts) > 0])

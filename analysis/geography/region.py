@@ -9,6 +9,7 @@ from loanscope.analysis.arrays import Floats
 from loanscope.analysis.geography import sphere
 
 _MOST_REACH, _LONE_REACH = 500.0, 25.0  # kilometres
+_LONE_ROOM = 150.0  # kilometres around a single place, to show where it is
 _ATLANTIC = -30.0  # where a map of the world is cut, so that the Pacific stays whole
 _CLEARANCE = 3.0  # degrees that a place must lie from that cut
 _WIDEST_REGION = 240.0  # degrees of longitude, beyond which places span the world
@@ -54,7 +55,7 @@ class Region:
         if self.north - self.south <= min(25, nearest_pole):
             return "mercator"
         is_polar = self.south > 30 or self.north < -30
-        return "azimuthalEqualArea" if self.east - self.west <= 120 or is_polar else "equalEarth"
+        return "azimuthalEqualArea" if self.east - self.west <= 150 or is_polar else "equalEarth"
 
     @property
     def central_latitude(self) -> float:
@@ -69,13 +70,17 @@ class Region:
     def taking_in(self, corners: Floats) -> "Region":
         """Fitted to these corners, unless that would leave the places in a speck of the map."""
         fitted = _framed(self, corners)
-        return fitted if fitted.size <= _MOST_GROWTH * self.size else self
+        if fitted.size > _MOST_GROWTH * self.size:
+            return self
+        # Where the user has drawn the area of her study, its thinly sampled parts are filled too.
+        return replace(fitted, reach=min(2 * self.reach, _MOST_REACH))
 
 
 def region_of(points: Floats) -> Region:
     """Around (places, 2) points, with room for their cells."""
     cut, reach = _cut(points[:, 0]), _reach(points)
-    rings = sphere.circles(_unrolled(points, cut), reach, 8)
+    room = _LONE_ROOM if reach == _LONE_REACH else reach
+    rings = sphere.circles(_unrolled(points, cut), room, 8)
     return _framed(Region(0, 0, 0, 0, cut, reach), rings.reshape(-1, 2))
 
 
@@ -113,10 +118,7 @@ def _framed(region: Region, corners: Floats) -> Region:
     sides = np.maximum(tight.sides, tight.size / 2.5) + 2 * _MARGIN * tight.size
     wider, higher = (sides - tight.sides) / 2
     wider /= np.cos(np.radians(tight.middle[1]))
-    return replace(
-        region,
-        west=float(max(west - wider, region.cut + _SEAM)),
-        east=float(min(east + wider, region.cut + 360 - _SEAM)),
-        south=float(max(south - higher, -_LAST_LATITUDE)),
-        north=float(min(north + higher, _LAST_LATITUDE)),
-    )
+    west, east = max(west - wider, region.cut + _SEAM), min(east + wider, region.cut + 360 - _SEAM)
+    south, north = max(south - higher, -_LAST_LATITUDE), min(north + higher, _LAST_LATITUDE)
+    turn = 360 * round((west + east) / 2 / 360)  # which keeps the middle within 180
+    return Region(west - turn, south, east - turn, north, region.cut - turn, region.reach)

@@ -58,7 +58,7 @@ def _kilometre_table(varieties: pl.DataFrame) -> pl.DataFrame:
 class _Fits:
     def __init__(self, levels: dict[str, pl.DataFrame]) -> None:
         self._levels = levels
-        self._last: tuple[list[str], Floats, MantelTest] | None = None
+        self._known: dict[tuple[str, ...], tuple[Floats, MantelTest]] = {}
 
     def __call__(self, tables: Tables) -> Tables:
         if "positions" not in tables:
@@ -74,12 +74,12 @@ class _Fits:
         return {"geography_fits": pl.DataFrame([row], schema_overrides={"mantel_p": pl.Float64})}
 
     def _geography(self, level: str, units: pl.Series) -> tuple[Floats, MantelTest]:
-        """One classification after another has the same units."""
-        key = [level, *units]
-        if not self._last or self._last[0] != key:
+        """Most classifications of a level have the same units."""
+        key = (level, *units)
+        if key not in self._known:
             placed = self._levels[level]
             rows = numbers(units, placed["unit"])
             axes = [lookup(axis, rows, missing=np.nan) for axis in points_of(placed).T]
             kilometres = sphere.kilometres(np.column_stack(axes))
-            self._last = key, kilometres, MantelTest(kilometres)
-        return self._last[1:]
+            self._known[key] = kilometres, MantelTest(kilometres)
+        return self._known[key]

@@ -51,19 +51,22 @@ class Matcher:
         return any(names.like(name) for names in (self._names, self._ids, self._sites))
 
     def name_field(self, features: list[Feature]) -> str:
-        """The field that names the most varieties and sites; a usual one, if any names one."""
+        """The field that names the most varieties and sites. A usual title counts double."""
         values: dict[str, set[str]] = defaultdict(set)
         for feature in [each for each in features if each.points] or features:
             for title, text in feature.fields.items():
                 values[title].add(text)
 
-        def merit(title: str) -> tuple[bool, int, bool]:
-            is_usual = is_name_title(title)
-            # A GIS numbers its features, and a telephone list its rows, as IDs may be numbered.
-            may_be_numbers = is_usual or key(title) in ("id", "code")
-            names = (name for name in values[title] if may_be_numbers or not name.isdigit())
-            hits = sum(map(self.knows, names))
-            return is_usual and hits > 0, hits, is_usual
+        has_names = any(is_name_title(title) and any(values[title]) for title in values)
+
+        def merit(title: str) -> tuple[int, int, bool]:
+            known = list(filter(self.knows, values[title]))
+            if is_name_title(title):
+                return 2 * len(known), 0, True
+            # A GIS numbers its features, as IDs may be numbered. So numbers are the last resort.
+            numbers = sum(map(str.isdigit, known))
+            may_be_ids = key(title) in ("id", "code") and not has_names
+            return len(known) - numbers, numbers if may_be_ids else 0, False
 
         return max(values, key=merit, default="name")
 
