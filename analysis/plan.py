@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from loanscope.analysis.arrays import Bools
+from loanscope.analysis.background import Background
 from loanscope.analysis.decisions.decided import Decided
 from loanscope.analysis.donors import Donors
 from loanscope.analysis.measures.costs import CostTable
@@ -20,3 +21,4 @@ class Plan:
     outside: Donors = field(default_factory=Donors)
     outside_donor: str | None = None  # the one of `outside` that was named; `donors` is then None
     decided: Decided = field(default_factory=Decided)
+    background: Background = field(default_factory=Background)

@@ -18,4 +18,5 @@ def resampled(concepts: int, times: int = _RESAMPLES) -> Ints:
 def tukey_fence(distances: Floats) -> float:
     """Distances strictly below this are outliers."""
     first, third = np.quantile(distances, [0.25, 0.75])
-    return float(first - 1.5 * (third - first))
+    # Edit distances are simple fractions, and a fence of 0.5000000000000001 would let 0.5 in.
+    return round(float(first - 1.5 * (third - first)), 12)

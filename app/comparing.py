@@ -13,7 +13,7 @@ from loanscope.analysis.measures.aligners import Aligner
 from loanscope.analysis.measures.catalogue import MEASURES
 from loanscope.cldf.errors import InputError
 from loanscope.forking import refuse_broken_fork
-from loanscope.sounds.segments import MAX_SEGMENTS, is_known, read_segments, segment
+from loanscope.sounds.segments import MAX_SEGMENTS, is_known, is_vowel, read_segments, segment
 
 Measures = Mapping[str, Callable[[Lexicon], Aligner]]
 
@@ -26,12 +26,19 @@ class Comparison(NamedTuple):
 
 
 def _segments(word: str, segmented: bool) -> tuple[str, ...]:
-    sounds = read_segments(word) if segmented else segment(word).segments
+    sounds = read_segments(word) if segmented or _has_clusters(word) else segment(word).segments
     if len(sounds) > MAX_SEGMENTS:
         raise InputError(
             f"“{word[:30]}…” has {len(sounds):,} segments; the limit is {MAX_SEGMENTS}."
         )
     return sounds
+
+
+def _has_clusters(word: str) -> bool:
+    """Whether its spaces set segments apart, of which some are several consonants, as in tɬ a."""
+    parts = [segment(part).segments for part in word.split()] if " " in word.strip() else []
+    clusters = [sounds for sounds in parts if len(sounds) > 1]
+    return bool(clusters) and not any(is_vowel(sound) for sounds in clusters for sound in sounds)
 
 
 def _numbered(words: Iterable[str | None] | pl.Series, categories: pl.Categories) -> pl.Series:
@@ -54,14 +61,15 @@ def distances(
     measure: str = "sca",
     *,
     segmented: bool = False,
+    measures: Measures = MEASURES,
 ) -> Floats:
     """The distance between `a[i]` and `b[i]` for each i; NaN where either is None or empty.
 
     Words are IPA. With `segmented`, they are space-separated segments, as in `forms.segments`.
     """
     refuse_broken_fork()
-    if measure not in MEASURES:
-        raise InputError(f"{measure} is not a measure. They are: {', '.join(MEASURES)}.")
+    if measure not in measures:
+        raise InputError(f"{measure} is not a measure. They are: {', '.join(measures)}.")
     categories = pl.Categories.random()
     sides = in_parallel(lambda words: _numbered(words, categories), (a, b))
     if len(sides[0]) != len(sides[1]):
@@ -74,7 +82,7 @@ def distances(
     first, second = (
         side.to_physical().fill_null(len(distinct)).to_numpy().view(np.int32) for side in sides
     )
-    found = MEASURES[measure](lexicon).distances(first, second)
+    found = measures[measure](lexicon).distances(first, second)
     empty = lexicon.lengths == 0
     if empty[:-1].any() or any(side.has_nulls() for side in sides):
         found[empty[first] | empty[second]] = np.nan

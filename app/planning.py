@@ -14,6 +14,7 @@ from loanscope.analysis.expert_labels import Labels, read_labels
 from loanscope.analysis.measures import acoustic
 from loanscope.analysis.measures.costs import CostTable
 from loanscope.analysis.plan import Plan
+from loanscope.background import map_background
 from loanscope.cldf.errors import InputError
 from loanscope.donors import outside_donors
 from loanscope.etl.readers.side_tables import read_concept_list
@@ -57,6 +58,7 @@ def make_plan(
         outside,
         outside_donor,
         decided or Decided(),
+        map_background(corpus.varieties, settings),
     )
     return corpus, labels, plan
 

@@ -45,7 +45,9 @@ class ReadOptions(Options):
     profile: Path | None = option(
         Kind.FILE, "An orthography profile, with columns Grapheme and IPA."
     )
-    labels: Sequence[Path] = option(Kind.FILES, "A marked sheet from the review page.")
+    labels: Sequence[Path] = option(
+        Kind.FILES, "A marked review sheet, a table of decisions, or an export edited in EDICTOR."
+    )
     distinct_families: Sequence[str] = option(
         Kind.TEXTS,
         "This family is not a misspelling of another.",

@@ -10,7 +10,7 @@ from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl.cleaning.clean import clean
 from loanscope.etl.options import ReadOptions
 from loanscope.etl.readers.dataset import read_dataset
-from loanscope.etl.readers.side_tables import add_families, add_marks
+from loanscope.etl.readers.side_tables import add_families
 from loanscope.etl.readers.survey import DOCUMENT, read_survey
 from loanscope.etl.readers.table import read_table
 from loanscope.etl.references import downloads
@@ -42,8 +42,6 @@ def read_source(source: str | Path, options: ReadOptions) -> Wordlist:
         raw = (read_dataset if is_cldf(path) else read_table)(path, options, problems)
     if options.families:
         add_families(raw, options.families, options, problems)
-    for sheet in options.labels:
-        add_marks(raw, sheet, problems)
     earlier = raw.properties.get("prov:wasDerivedFrom", [])
     inputs = [
         {"dc:title": name, "dc:identifier": f"sha256:{checksum}"}
@@ -93,7 +91,7 @@ def source_files(source: str | Path) -> list[Path]:
 
 def checksums(source: str | Path, options: ReadOptions) -> dict[str, str]:
     """By file name only: a result gets published, and must not show the user's folders."""
-    named = (options.families, options.places, options.profile, *options.labels)
+    named = (options.families, options.places, options.profile)
     beside = [file for file in named if file]
     sums = {file.name: downloads.sha256(file) for file in source_files(source) + beside}
     for number, wordlist in enumerate(options.other_wordlists, start=2):

@@ -1,4 +1,8 @@
-"""The tables and views, as SQL that runs unchanged in DuckDB and in SQLite."""
+"""The tables and views, as SQL that runs unchanged in DuckDB and in SQLite.
+
+A view's computed number stands in a CAST. Datasette's filters are text, and without one SQLite
+would compare the number with the text.
+"""
 
 import re
 from functools import cache

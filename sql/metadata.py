@@ -69,10 +69,10 @@ def _view_columns() -> dict[str, list[str]]:
         }
 
 
-def _queries() -> dict[str, dict[str, str]]:
+def _queries() -> dict[str, dict[str, Any]]:
     found = _QUERY.findall((sql.FOLDER / "queries.sql").read_text("utf-8"))
     return {
-        name: {"title": title, "description": hint, "sql": query}
+        name: {"title": title, "description": hint, "sql": query, "hide_sql": True}
         for name, title, hint, query in found
     }
 

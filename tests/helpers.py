@@ -1,6 +1,8 @@
 """Small wordlists, all model-written, and ways to check what becomes of them."""
 
+import asyncio
 import csv
+import html
 import logging
 import os
 import re
@@ -21,6 +23,7 @@ from loanscope.cli import main
 from loanscope.etl.options import ReadOptions
 from loanscope.etl.sources import EXAMPLE, read_source
 from loanscope.project.folder import list_files
+from loanscope.site.server import make_datasette
 
 COMMAND = [sys.executable, "-m", "loanscope"]
 _WORDS = {
@@ -117,6 +120,26 @@ def chromium(url):
         yield page
         browser.close()
     assert not faults
+
+
+def browse(result, prefix="/"):
+    datasette = make_datasette(result.folder, base_url=prefix)
+
+    def get(address, method="GET"):
+        return asyncio.run(
+            datasette.client.request(
+                method, address, avoid_path_rewrites=True, follow_redirects=True
+            )
+        )
+
+    return get
+
+
+def links(page):
+    return [
+        html.unescape(link)
+        for link in re.findall(r'(?:href|src|action|data-source)="([^"]*)"', page)
+    ]
 
 
 def contents(folder):

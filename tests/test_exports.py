@@ -99,12 +99,15 @@ def test_a_marked_review_sheet_labels_the_next_build(example, tmp_path):
     )
     book.active.cell(3, header.index("form_a") + 1, "edited since")
     book.save(path)
-    result = loanscope.build("example", tmp_path / "out", labels=path, train=True)
+    notes = []
+    result = loanscope.build(
+        "example", tmp_path / "out", labels=path, train=True, note=notes.append
+    )
     changed = result["pairs"].join(
         example["pairs"], on=["word_a", "word_b", "expert_loan"], how="anti", nulls_equal=True
     )
     assert changed.select("word_a", "word_b").rows() == [(first["word_a"], first["word_b"])]
-    assert result["problems"].filter(kind="skipped")["value"].to_list() == ["edited since"]
+    assert "Marks that fit no pair, or say neither yes nor no: 1." in notes
     _, *again = openpyxl.load_workbook(exported(result, tmp_path / "again", "review")).active.values
     assert [row[1:5] for row in again if row[0]] == [("marked earlier", *rows[0][2:5])]
     assert_valid(result.folder / "cldf")

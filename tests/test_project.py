@@ -216,11 +216,11 @@ def test_marks_outlast_their_sheet_and_every_rebuild(marked):
     assert len(loanscope.build("res")["pair_labels"]) == 4
 
 
-def test_a_mark_waits_while_its_form_is_changed(marked):
+def test_a_mark_waits_while_its_word_is_replaced(marked):
     form = loanscope.open("res")["forms"].filter(id=marked["form_a"][0])["form"][0]
-    edit("words.csv", f",{form}\n", f",{form}qq\n")
+    edit("words.csv", f",{form}\n", f",{form}qqqqqqqq\n")
     assert len(loanscope.build("res")["pair_labels"]) < 3
-    edit("words.csv", "qq\n", "\n")
+    edit("words.csv", "qqqqqqqq\n", "\n")
     assert loanscope.build("res")["pair_labels"].equals(marked)
 
 

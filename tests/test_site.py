@@ -1,5 +1,4 @@
 import asyncio
-import html
 import re
 import shutil
 import socket
@@ -15,30 +14,9 @@ from datasette.app import Datasette
 import loanscope
 from benchmarks.addresses import addresses
 from loanscope.site.figures.catalogue import FIGURES
-from loanscope.site.server import make_datasette
-from tests.helpers import COMMAND, SMALL, example_rows, run, serving, write_rows
+from tests.helpers import COMMAND, SMALL, browse, example_rows, links, run, serving, write_rows
 
 MARKUP = "<i x='\">&"
-
-
-def browse(result, prefix="/"):
-    datasette = make_datasette(result.folder, base_url=prefix)
-
-    def get(address, method="GET"):
-        return asyncio.run(
-            datasette.client.request(
-                method, address, avoid_path_rewrites=True, follow_redirects=True
-            )
-        )
-
-    return get
-
-
-def links(page):
-    return [
-        html.unescape(link)
-        for link in re.findall(r'(?:href|src|action|data-source)="([^"]*)"', page)
-    ]
 
 
 @pytest.fixture(scope="module")

@@ -37,7 +37,7 @@ class Measure:
         return cls(name, sets.word_distances(), sets)
 
 
-def _levels(corpus: Corpus, used: Ints) -> Iterator[tuple[str, pl.DataFrame, Ints]]:
+def levels(corpus: Corpus, used: Ints) -> Iterator[tuple[str, pl.DataFrame, Ints]]:
     """Each level's name and units, and each variety's unit. Only the `used` varieties count."""
     varieties = corpus.varieties
     attested = varieties.filter(np.bincount(used, minlength=len(varieties)) > 0)
@@ -63,7 +63,7 @@ def classify(
 ) -> Iterator[Tables]:
     """`forms` are those that these measures can compare."""
     word, variety = corpus.form_word[forms], corpus.form_variety[forms]
-    for level, units, unit in _levels(corpus, variety):
+    for level, units, unit in levels(corpus, variety):
         for chosen in concept_sets if len(units) > 1 else ():
             counted = slice(None) if chosen.forms is None else chosen.forms[forms]
             lists = Lists(corpus, word[counted], unit[variety[counted]], len(units))

@@ -1,6 +1,7 @@
 """The stage that classifies the varieties, by each measure and set of concepts."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import chain
 
 import numpy as np
@@ -29,6 +30,7 @@ from loanscope.analysis.stage import Output, Tables, stage
         "group_agreement",
         "strays",
         "cluster_words",
+        "geography_fits",
     ],
     gives="trees",
 )
@@ -38,6 +40,7 @@ def classify_varieties(
     plan: Plan,
     measured: Measured,
     verdicts: Verdicts,
+    fit_to_geography: Callable[[Tables], Tables] | None,
 ) -> Output[Tables]:
     """Gives the UPGMA trees, as the tables `positions` and `tree_nodes`, if there are any."""
     concept_sets = _concept_sets(corpus, plan, verdicts)
@@ -57,6 +60,8 @@ def classify_varieties(
     trees = defaultdict(list)
     for tables in classified:
         yield tables
+        if fit_to_geography:
+            yield fit_to_geography(tables)
         for name in tables.keys() & {"positions", "tree_nodes"}:
             trees[name].append(tables[name])
     return {name: pl.concat(parts, how="vertical_relaxed") for name, parts in trees.items()}

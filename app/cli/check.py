@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -29,7 +28,7 @@ def command(source: str, everything: bool, **choices: Any) -> None:
     if not request.source and (request.folder / PROJECT).exists():
         found, remembered = read_project(request.folder)
     settings = Settings(**request.joined_with(remembered))
-    for line in describe(read_source(found, replace(settings, labels=())), everything):
+    for line in describe(read_source(found, settings), everything):
         click.echo(line)
     for line in read_sheets(settings.labels).notes:
         click.echo(line)

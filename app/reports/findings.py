@@ -6,6 +6,7 @@ from typing import Any
 
 from loanscope.reports.links import donor_notes
 from loanscope.reports.loans import loan_findings
+from loanscope.reports.maps import map_notes
 from loanscope.reports.relatives import candidates, noticed
 from loanscope.reports.wording import counted, some
 
@@ -44,6 +45,7 @@ def findings(connection: sqlite3.Connection) -> list[str]:
         *noticed(connection),
         *candidates(connection),
         *_classification(rows),
+        *map_notes(connection),
         *_caveats(rows, about),
     ]
 

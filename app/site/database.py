@@ -6,7 +6,8 @@ Windows cannot replace an open file, so an idle site must hold none for a rebuil
 import asyncio
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import lru_cache
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -30,7 +31,7 @@ class PassingDatabase(Database):  # type: ignore[misc]
         self._idle: SimpleQueue[tuple[sqlite3.Connection, Rows | None]] = SimpleQueue()
         self.decisions: Rows | None = None  # those that are newer than the file's
 
-    def _open(self, decisions: Rows | None) -> sqlite3.Connection:
+    def open(self, decisions: Rows | None) -> sqlite3.Connection:
         connection = connect(self.path)
         if decisions is not None:
             connection.execute("PRAGMA temp_store = MEMORY")
@@ -51,10 +52,10 @@ class PassingDatabase(Database):  # type: ignore[misc]
         try:
             connection, shown = self._idle.get_nowait()
         except Empty:
-            connection, shown = self._open(decisions), decisions
+            connection, shown = self.open(decisions), decisions
         if shown is not decisions:
             connection.close()
-            connection = self._open(decisions)
+            connection = self.open(decisions)
         try:
             yield connection
         finally:
@@ -70,3 +71,24 @@ class PassingDatabase(Database):  # type: ignore[misc]
     def close(self) -> None:
         while not self._idle.empty():
             self._idle.get()[0].close()
+
+
+def own_connection(datasette: Any, database: Any) -> sqlite3.Connection:
+    """For long work, on any thread. `database` may be that of a plain `datasette`."""
+    if isinstance(database, PassingDatabase):
+        return database.open(database.decisions)
+    connection = connect(database.path)
+    datasette._prepare_connection(connection, database.name)
+    return connection
+
+
+def briefly(database: Any) -> AbstractContextManager[sqlite3.Connection]:
+    """For a lookup by key, which is quicker than a thread. A page has hundreds of those."""
+    if isinstance(database, PassingDatabase):
+        return database.borrowed()
+    return nullcontext(_kept_open(database))
+
+
+@lru_cache(maxsize=4)
+def _kept_open(database: Any) -> sqlite3.Connection:
+    return connect(database.path)

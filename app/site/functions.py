@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from loanscope.comparing import Comparison, Measures
 
 LONGEST_WORD = 300
+_REPEATS, _MOST_FORMS = 200, 100_000
 
 
 @lru_cache(maxsize=2)
@@ -60,13 +61,59 @@ def _compared(
     return f"{found.alignment_a} | {found.alignment_b}" if aligned else found.distance
 
 
+class _Distance:
+    """A query that sets many forms against one word gets them measured all at once."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._last: tuple[Any, ...] = ()
+        self._repeats = [0, 0]  # for how many calls each side has stayed the same
+
+    def __call__(self, a: Any, b: Any, measure: str = "sca") -> float | str | None:
+        words, last, self._last = (a, b), self._last, (a, b, measure)
+        for side, word in enumerate(words):
+            is_same = last[2:] == (measure,) and last[side] == word
+            self._repeats[side] = self._repeats[side] + 1 if is_same else 0
+        if max(self._repeats) >= _REPEATS and a != b:
+            side = self._repeats.index(max(self._repeats))
+            built = self._path.stat().st_mtime_ns
+            known = _against_every_form(self._path, built, str(words[side] or ""), side, measure)
+            if words[1 - side] in known:
+                return known[words[1 - side]]
+        return _compared(self._path, False, a, b, measure)
+
+
+@lru_cache(maxsize=4)
+def _against_every_form(
+    path: Path, built: int, word: str, side: int, measure: str
+) -> dict[str, float]:
+    from loanscope.comparing import distances
+
+    query = (
+        f"SELECT DISTINCT form FROM words WHERE length(form) <= {LONGEST_WORD} LIMIT {_MOST_FORMS}"
+    )
+    with closing(connect(path)) as connection:
+        forms = [form for (form,) in connection.execute(query)]
+    same = [word] * len(forms)
+    a, b = (forms, same) if side else (same, forms)
+    with suppress(InputError):
+        if len(word) <= LONGEST_WORD:
+            found = distances(a, b, measure, measures=_measures(path, built))
+            return dict(zip(forms, found.tolist(), strict=True))  # SQLite takes NaN as NULL
+    return {}
+
+
+def _segments(text: Any) -> str:
+    from loanscope.sounds.segments import segment
+
+    return " ".join(segment(str(text or "")[:LONGEST_WORD]).segments)
+
+
 def register(connection: sqlite3.Connection, path: Path) -> None:
     """`distance(a, b[, measure])` and `alignment(...)` are NULL for an empty or overlong word."""
+    define = partial(connection.create_function, deterministic=True)
     for arguments in (2, 3):
-        for name, aligned in (("distance", False), ("alignment", True)):
-            connection.create_function(
-                name, arguments, partial(_compared, path, aligned), deterministic=True
-            )
-    connection.create_function(
-        "plain", 1, lambda text: plain(str(text or "")[:LONGEST_WORD]), deterministic=True
-    )
+        define("distance", arguments, _Distance(path))
+        define("alignment", arguments, partial(_compared, path, True))
+    define("plain", 1, lambda text: plain(str(text or "")[:LONGEST_WORD]))
+    define("segments", 1, _segments)

@@ -20,6 +20,7 @@ from loanscope.site.pages import (
     forms,
     relatives,
     review,
+    search,
     words,
 )
 from loanscope.site.visit import Visit
@@ -39,7 +40,7 @@ MENU = {
 Page = Callable[[Visit], dict[str, Any]]
 _PAGES: dict[str, Page] = {
     "/": words.home,
-    "/search": words.search,
+    "/search": search.search,
     "/concepts": words.concepts,
     "/varieties": words.varieties,
     "/concept/(?P<id>[^/]+)": concepts.concept,
@@ -86,7 +87,7 @@ def routes(database: Any) -> list[tuple[str, Any]]:
                     **page(visit),
                 }
 
-            context = await visiting(request, gather) | _helpers(datasette, database.name)
+            context = await visiting(request, gather) | page_helpers(datasette, database.name)
             html = await datasette.render_template(
                 f"loanscope-{page.__name__}.html", context, request
             )
@@ -115,22 +116,10 @@ def routes(database: Any) -> list[tuple[str, Any]]:
     files = {
         r"/figure/(?P<name>[a-z-]+)\.svg": figure,
         r"/review\.xlsx": sheet,
-        r"/-/loanscope/(?P<name>site\.css|slider\.js|review\.js)": static,
+        r"/-/loanscope/(?P<name>site\.css|tables\.css|slider\.js|review\.js)": static,
     }
     views = files | {pattern: view_of(page) for pattern, page in _PAGES.items()}
-    return [(f"^{pattern}$", _quietly(view)) for pattern, view in views.items()]
-
-
-def _quietly(view: Any) -> Any:
-    """Left to Datasette, a mistyped address would print a traceback in the terminal."""
-
-    async def answer(datasette: Any, request: Any) -> Any:
-        try:
-            return await view(datasette, request)
-        except NotFound as error:
-            return Response.text(str(error), status=404)
-
-    return answer
+    return [(f"^{pattern}$", view) for pattern, view in views.items()]
 
 
 def _download(content: bytes, kind: str, name: str) -> Any:
@@ -141,10 +130,10 @@ def _download(content: bytes, kind: str, name: str) -> Any:
     )
 
 
-def _helpers(datasette: Any, database: str) -> dict[str, Any]:
+def page_helpers(datasette: Any, database: str) -> dict[str, Any]:
     def url(*parts: object, **query: object) -> str:
         path = "/".join(quote(str(part).strip("/")) for part in parts)
-        return str(datasette.urls.path(f"/{path}")) + (f"?{urlencode(query)}" if query else "")
+        return str(datasette.urls.path(path)) + (f"?{urlencode(query)}" if query else "")
 
     return {
         "url": url,

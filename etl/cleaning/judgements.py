@@ -70,13 +70,6 @@ def clean_labels(
     marked = values.booleans(raw["pair_labels"], "is_loan", problems).drop_nulls("is_loan")
     for side in "ab":
         marked = _refer(marked, f"form_{side}", ids, problems)
-        if f"written_{side}" in marked:
-            # An ID can pass to another form when the wordlist is edited after the review.
-            now = pl.col(f"form_{side}").replace_strict(forms["id"], forms["form"])
-            stale = (pl.col(f"written_{side}") != now).fill_null(False)
-            message = "the form has changed since this pair was marked"
-            problems.add_rows("skipped", marked.filter(stale), f"written_{side}", message)
-            marked = marked.filter(~stale)
     pair = ["form_a", "form_b"]
     return {
         "forms": forms,

@@ -1,4 +1,4 @@
-"""Small tables beside the wordlist: families, a list of concepts, and a marked review sheet."""
+"""Small tables beside the wordlist: families, and a list of concepts."""
 
 from collections.abc import Container
 from pathlib import Path
@@ -10,19 +10,16 @@ from loanscope.cldf.problems import Problems
 from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl.options import ReadOptions
 from loanscope.etl.readers.entries import tidy_names
-from loanscope.etl.readers.grid import Grid, Row, first_grid, name_of, read_text
+from loanscope.etl.readers.grid import Row, first_grid, name_of, read_text
 from loanscope.etl.readers.headers import (
     VARIETY_ROLES,
     body,
     find_roles,
-    key,
     means,
     only_kept,
     to_frame,
 )
 from loanscope.etl.readers.shapes import Shape, shape
-
-REVIEW_COLUMNS = {"form_a": "form_id_a", "form_b": "form_id_b", "is_loan": "your_label"}
 
 
 def add_families(wordlist: Wordlist, path: Path, options: ReadOptions, problems: Problems) -> None:
@@ -84,32 +81,6 @@ def _is_list_of_families(rows: list[Row], names: Container[str]) -> bool:
     if has_other_header and len(set(others)) == len(others) > 2:
         return False
     return all(shape(cell) is not Shape.NUMBER or len(cell) < 3 for cell in others)
-
-
-def review_rows(path: Path, problems: Problems) -> tuple[Grid, Row, list[Row]]:
-    """A sheet from the site's review page, with its header and the rows below that."""
-    grid = first_grid(path, problems)
-    wanted = {key(title) for title in REVIEW_COLUMNS.values()}
-    header = next((row for row in grid.rows if wanted <= set(map(key, row.cells))), None)
-    if header is None:
-        raise InputError(f"{path} needs the columns {', '.join(REVIEW_COLUMNS.values())}.")
-    # A mark may be "#", and a note may stand to the right of the last header.
-    width = len(header.cells)
-    below = grid.rows[grid.rows.index(header) + 1 :]
-    rows = [Row(row.number, (row.cells + [""] * width)[:width]) for row in below]
-    return grid, header, [row for row in rows if row.cells != header.cells]
-
-
-def add_marks(wordlist: Wordlist, path: Path, problems: Problems) -> None:
-    grid, header, rows = review_rows(path, problems)
-    keys = [key(title) for title in header.cells]
-    roles = {role: keys.index(key(title)) for role, title in REVIEW_COLUMNS.items()}
-    if "forma" in keys and "formb" in keys:
-        roles |= {"written_a": keys.index("forma"), "written_b": keys.index("formb")}
-    marks = to_frame(grid, header, rows, roles, problems)
-    marks = marks.select(*roles, "location").drop_nulls("is_loan")
-    earlier = wordlist.tables.get("pair_labels", marks.clear())
-    wordlist.tables["pair_labels"] = pl.concat([earlier, marks], how="diagonal")
 
 
 def read_concept_list(path: Path, concepts: pl.DataFrame, encoding: str | None) -> list[str]:

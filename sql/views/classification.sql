@@ -15,7 +15,7 @@ CREATE VIEW contact_shift AS
 SELECT
     whole.measure, whole.variety_a, whole.variety_b, whole.distance,
     kept.distance AS distance_without_loans,  -- The distance with loans left out
-    kept.distance - whole.distance AS shift  -- Above 0 if loans bring the two closer
+    CAST(kept.distance - whole.distance AS DOUBLE) AS shift  -- Above 0 if loans bring the two closer
 FROM variety_distances AS kept
 JOIN variety_distances AS whole
     ON whole.measure = kept.measure AND whole.concept_set = 'all'

@@ -3,9 +3,9 @@
 CREATE VIEW precision_recall AS
 SELECT
     method, threshold, tp, fp, fn,
-    CAST(tp AS DOUBLE) / NULLIF(tp + fp, 0) AS "precision",  -- Share of the predicted loans that the experts confirm
-    CAST(tp AS DOUBLE) / NULLIF(tp + fn, 0) AS recall,  -- Share of the experts' loans that are found
-    CAST(2 * tp AS DOUBLE) / NULLIF(2 * tp + fp + fn, 0) AS f1  -- Harmonic mean of precision and recall
+    CAST(CAST(tp AS DOUBLE) / NULLIF(tp + fp, 0) AS DOUBLE) AS "precision",  -- Share of the predicted loans that the experts confirm
+    CAST(CAST(tp AS DOUBLE) / NULLIF(tp + fn, 0) AS DOUBLE) AS recall,  -- Share of the experts' loans that are found
+    CAST(CAST(2 * tp AS DOUBLE) / NULLIF(2 * tp + fp + fn, 0) AS DOUBLE) AS f1  -- Harmonic mean of precision and recall
 FROM threshold_counts;
 
 -- Each method's threshold of highest F1, and of two such the stricter. It is tuned on the answers.
@@ -24,9 +24,9 @@ JOIN precision_recall AS curve ON curve.method = best.name AND curve.threshold =
 CREATE VIEW scores AS
 SELECT
     method, protocol, threshold, tp, fp, fn,
-    CAST(tp AS DOUBLE) / NULLIF(tp + fp, 0) AS "precision",  -- Share of the predicted loans that the experts confirm
-    CAST(tp AS DOUBLE) / NULLIF(tp + fn, 0) AS recall,  -- Share of the experts' loans that are found
-    CAST(2 * tp AS DOUBLE) / NULLIF(2 * tp + fp + fn, 0) AS f1,  -- Harmonic mean of precision and recall
+    CAST(CAST(tp AS DOUBLE) / NULLIF(tp + fp, 0) AS DOUBLE) AS "precision",  -- Share of the predicted loans that the experts confirm
+    CAST(CAST(tp AS DOUBLE) / NULLIF(tp + fn, 0) AS DOUBLE) AS recall,  -- Share of the experts' loans that are found
+    CAST(CAST(2 * tp AS DOUBLE) / NULLIF(2 * tp + fp + fn, 0) AS DOUBLE) AS f1,  -- Harmonic mean of precision and recall
     f1_low, f1_high
 FROM protocol_counts;
 

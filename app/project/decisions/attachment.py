@@ -1,5 +1,6 @@
 """Which form each row of her file is about, and what it says of it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -102,7 +103,7 @@ class Attachment:
         read = {
             "is_loan": is_loan,
             "donor": (is_loan and donor) or None,
-            "set_name": name_of(row.cognate_set) or None,
+            "set_name": _set_name(row.cognate_set) or None,
         }
         return {column: value for column, value in read.items() if value is not None}
 
@@ -162,3 +163,8 @@ class Attachment:
 def _are_one(forms: list[Form]) -> bool:
     """A variety may have given one form twice."""
     return len({(form.variety_id, form.concept_id, form.form) for form in forms}) == 1
+
+
+def _set_name(text: str) -> str:
+    """A program that takes the column for numbers writes 12 as 12.0."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", name_of(text))

@@ -46,6 +46,7 @@ def cognate_sets(visit: Visit, concept_id: str) -> dict[str, Any]:
         # What the detector says of the etymon's origin gives way to what she says of its words.
         is_hers = any("linguist" in (m["decided_by"], m["set_decided_by"]) for m in members)
         etymon = next((by_id[form["etymon_id"]] for form in members if form["etymon_id"]), None)
+        head = max(members, key=lambda form: speakers[form["word_id"]])
         groups.append(
             {
                 "number": number,
@@ -53,7 +54,8 @@ def cognate_sets(visit: Visit, concept_id: str) -> dict[str, Any]:
                 "is_shared": etymon is not None,
                 "words": words,
                 "size": len(members),
-                "title": max(members, key=lambda form: speakers[form["word_id"]])["form"],
+                "head": head,
+                "title": head["form"],
                 "set_name": next(filter(None, (form["set_name"] for form in members)), None),
             }
         )

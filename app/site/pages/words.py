@@ -1,4 +1,4 @@
-"""The pages about words: home, search, variety, pair and comparison."""
+"""The pages about words: home, variety, pair and comparison."""
 
 from collections import Counter
 from typing import Any
@@ -10,10 +10,10 @@ from loanscope.site.functions import LONGEST_WORD, compare_words
 from loanscope.site.pages.forms import origins
 from loanscope.site.pages.verdicts import SHOWN, by_verdict
 from loanscope.site.visit import Visit
-from loanscope.sounds.plain import plain
 from loanscope.sounds.segments import MORPHEME_BREAK
 
-_RESULTS = 100
+# One loan in one form says little, so each concept counts as if it had two more native forms.
+_MOST_BORROWED = "loans / (forms + 2.0)"
 _WORDLIST = f"""
 SELECT v.concept_id, concepts.name AS concept, v.form, forms.segments, v.word_id,
     forms.comment, forms.loan, forms.origin, {SHOWN},
@@ -22,7 +22,8 @@ FROM form_verdicts AS v JOIN forms ON forms.id = v.form_id
 JOIN concepts ON concepts.id = v.concept_id LEFT JOIN forms AS source ON source.id = source_form_id
 WHERE v.variety_id = ? ORDER BY concepts.name COLLATE NOCASE, v.form"""
 _NEAREST = """
-SELECT id, name, family, distance FROM variety_neighbours JOIN varieties ON id = neighbour_id
+SELECT id, name, family, distance, shared_concepts
+FROM variety_neighbours JOIN varieties ON id = neighbour_id
 WHERE measure = ? AND concept_set = 'all' AND variety_id = ? AND distance IS NOT NULL
 ORDER BY distance, name LIMIT 10"""
 _WORD = """
@@ -46,7 +47,7 @@ ORDER BY d.rowid"""
 
 def home(visit: Visit) -> dict[str, Any]:
     borrowed = (
-        "SELECT id, name, share FROM concept_borrowability JOIN concepts ON id = "
+        "SELECT id, name, share, loans, forms FROM concept_borrowability JOIN concepts ON id = "
         "concept_id WHERE loans > 0"
     )
     is_lone = visit.column("SELECT COUNT(*) FROM varieties") == [1]
@@ -55,35 +56,7 @@ def home(visit: Visit) -> dict[str, Any]:
         "is_lone": is_lone,
         "donors": FIGURES["donors"].draw(visit, language="", variety="") if is_lone else None,
         "mds": FIGURES["mds"].draw(visit, **DEFAULT_CLASSIFICATION),
-        "borrowed": visit.rows(f"{borrowed} ORDER BY share DESC, name LIMIT 12"),
-    }
-
-
-def search(visit: Visit) -> dict[str, Any]:
-    text = visit.choices.get("q", "").strip()[:LONGEST_WORD]
-    typed = plain(text)
-
-    def named(table: str) -> list[Any]:
-        rows = visit.rows(f"SELECT id, name FROM {table}") if text else []
-        found = [
-            row
-            for row in rows
-            if text.lower() in row["name"].lower() or (typed and typed in plain(row["name"]))
-        ]
-        return sorted(found, key=lambda row: (len(row["name"]), row["name"]))[:_RESULTS]
-
-    words = visit.rows(
-        "SELECT words.*, concepts.name AS concept FROM words JOIN concepts ON concepts.id = "
-        "concept_id WHERE (:typed <> '' AND instr(plain, :typed)) OR form = :text ORDER BY "
-        "length(plain), words.id LIMIT :most",
-        {"typed": typed, "text": text, "most": _RESULTS},
-    )
-    return {
-        "q": text,
-        "concepts": named("concepts"),
-        "varieties": named("varieties"),
-        "words": words,
-        "most": _RESULTS,
+        "borrowed": visit.rows(f"{borrowed} ORDER BY {_MOST_BORROWED} DESC, name LIMIT 12"),
     }
 
 
@@ -119,6 +92,7 @@ def variety(visit: Visit) -> dict[str, Any]:
             [chosen],
         ),
         "nearest": visit.rows(_NEAREST, [DEFAULT_MEASURE, chosen]),
+        "concepts": len({form["concept_id"] for form in forms}),
         "measure": DEFAULT_MEASURE,
         "forms": forms,
         "labelled": any(form["loan"] is not None for form in forms),
@@ -153,7 +127,14 @@ def pair(visit: Visit) -> dict[str, Any]:
 def compare(visit: Visit) -> dict[str, Any]:
     a, b = (visit.choices.get(side, "").strip() for side in "ab")
     shown = {"a": a[:LONGEST_WORD], "b": b[:LONGEST_WORD]}
+    if not a or not b:
+        return shown
+    from loanscope.comparing import unknown_symbols
+
+    # A pair's page gives the stored segments, which are to be taken just as they are.
+    segmented = "segmented" in visit.choices and max(len(a), len(b)) <= 10 * LONGEST_WORD
     try:
-        return shown | {"computed": compare_words(visit.path, a, b) if a and b else []}
+        computed = compare_words(visit.path, a, b, segmented=segmented)
     except InputError as error:
         return shown | {"error": str(error)}
+    return shown | {"computed": computed, "unknown": unknown_symbols(a, b)}

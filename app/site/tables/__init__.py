@@ -1,0 +1,1 @@
+"""Datasette's own pages of tables and queries, made to answer truly and in names."""

@@ -1,0 +1,68 @@
+"""Filters as people type them: a name for an ID, and a comma for a decimal point."""
+
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+
+from datasette.utils.asgi import BadRequest
+
+from loanscope.site.tables.names import NAMED, Named
+
+Argument = tuple[str, str]
+_ORDERS = ("lt", "lte", "gt", "gte")
+_PATTERNS = {"exact": "{}", "contains": "%{}%", "startswith": "{}%", "endswith": "%{}"}
+_NEGATIONS = {"not": "exact", "notcontains": "contains", "notin": "in", "notlike": "like"}
+
+
+def as_meant(connection: sqlite3.Connection, arguments: Iterable[Argument]) -> Iterator[Argument]:
+    for key, value in arguments:
+        column, _, test = key.partition("__")
+        if test in _ORDERS:
+            yield key, _number(value)
+        elif column in NAMED and value:
+            yield _by_name(connection, NAMED[column], column, test or "exact", value) or (
+                key,
+                value,
+            )
+        else:
+            yield key, value
+
+
+def _number(text: str) -> str:
+    """SQLite would take 0,3 for a text, which is greater than every number."""
+    text = text.strip().replace("−", "-")
+    if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", text):
+        raise BadRequest(f"Write {text} without a comma, or with a decimal point.")
+    return text.replace(",", ".") if re.fullmatch(r"-?\d*,\d+", text) else text
+
+
+def _by_name(
+    connection: sqlite3.Connection, named: Named, column: str, test: str, value: str
+) -> Argument | None:
+    """The filter that finds names as well as IDs, if any name passes it."""
+    kind = _NEGATIONS.get(test, test)
+    if kind in _PATTERNS:
+        patterns = [_PATTERNS[kind].format(_escaped(value.strip()))]
+    elif kind == "in" and not value.startswith("["):
+        patterns = [_escaped(part.strip()) for part in value.split(",")[:100]]
+    elif kind == "like":
+        patterns = [value]
+    else:
+        return None
+
+    def passes(name: str) -> str:
+        texts = (pattern.replace("'", "''").replace("\0", "") for pattern in patterns)
+        return " OR ".join(f"{name} LIKE '{text}' ESCAPE '\\'" for text in texts)
+
+    is_id = connection.execute(f"SELECT 1 FROM {named.table} WHERE id = ?", [value]).fetchone()
+    query = f"SELECT id FROM {named.table} WHERE {passes(named.name)}"
+    found = connection.execute(f"{query} LIMIT 2").fetchall()
+    if not found or (is_id and kind == "exact"):
+        return None
+    if len(found) == 1 and kind == "exact":
+        return f"{column}__{test}", str(found[0][0])
+    return "_where", f"{'NOT ' * (kind != test)}({column} IN ({query}) OR {passes(column)})"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[%_\\]", r"\\\g<0>", text)
