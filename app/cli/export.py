@@ -1,8 +1,11 @@
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
+from loanscope.cldf.errors import InputError, typed
 from loanscope.cli.options import PATH
 from loanscope.reports.findings import DEFAULT_MEASURE
 
@@ -17,6 +20,7 @@ _FORMATS = [
     "phylip",
     "review",
 ]
+_FIGURE_FORMATS = ["svg", "pdf", "png"]
 
 
 @click.command("export")
@@ -27,7 +31,7 @@ _FORMATS = [
     "formats",
     multiple=True,
     required=True,
-    type=click.Choice(_FORMATS),
+    type=click.Choice(_FORMATS + _FIGURE_FORMATS),
     help="May be repeated.",
 )
 @click.option("-o", "--out", type=PATH, help="The folder to write to.  [default: DIR/export]")
@@ -36,7 +40,7 @@ _FORMATS = [
 )
 @click.option(
     "--measure",
-    help="For trees and matrices; nexus-binary takes cognates or expert_cognates.  "
+    help="For trees, matrices and figures; nexus-binary takes cognates or expert_cognates.  "
     f"[default: {DEFAULT_MEASURE}, or cognates]",
 )
 @click.option(
@@ -46,19 +50,75 @@ _FORMATS = [
     show_default=True,
     help="For newick; nj is neighbour-joining.",
 )
-@click.option("--concept-set", default="all", show_default=True, help="For trees and matrices.")
+@click.option(
+    "--concept-set", default="all", show_default=True, help="For trees, matrices and figures."
+)
 @click.option(
     "--level",
     type=click.Choice(["variety", "site"]),
     default="variety",
     show_default=True,
-    help="For trees and matrices.",
+    help="For trees, matrices and figures.",
+)
+@click.option(
+    "--figure",
+    "figures",
+    multiple=True,
+    metavar="NAME",
+    help="A figure, for svg, pdf and png. May be repeated.  [default: all]",
+)
+@click.option(
+    "--choose",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A further choice for figures, as in language=Uzbek. May be repeated.",
 )
 @click.option("--force", is_flag=True, help="Overwrite files that exist.")
-def command(folder: Path, **choices: Any) -> None:
-    """Write a result's tables, trees, distances or cognates for other programs."""
+def command(
+    folder: Path,
+    formats: Sequence[str],
+    figures: Sequence[str],
+    choose: Sequence[str],
+    **choices: Any,
+) -> None:
+    """Write a result's tables, trees, distances, cognates or figures for other programs."""
     from loanscope.outputs.export import export
     from loanscope.result import Result
 
-    for path in export(Result(folder), note=lambda text: click.echo(text, err=True), **choices):
+    result, kinds = Result(folder), [kind for kind in formats if kind in _FIGURE_FORMATS]
+    if (figures or choose) and not kinds:
+        raise InputError("--figure and --choose need --format svg, pdf or png.")
+    if malformed := [text for text in choose if "=" not in text]:
+        raise InputError(f"--choose takes NAME=VALUE, as in language=Uzbek, not {malformed[0]}.")
+    chosen = {name: choices[name] for name in ("measure", "concept_set", "level") if choices[name]}
+    chosen |= dict(text.split("=", 1) for text in choose)
+    paths = export(
+        result,
+        [kind for kind in formats if kind not in kinds],
+        note=lambda text: click.echo(text, err=True),
+        figures=_figure_writers(folder, kinds, figures, chosen) if kinds else None,
+        **choices,
+    )
+    for path in paths:
         click.echo(path)
+
+
+def _figure_writers(
+    folder: Path, kinds: Sequence[str], names: Sequence[str], chosen: dict[str, str]
+) -> dict[str, Callable[[Path], object]]:
+    """Figures are drawn from the database that the site serves, seen as the site sees it."""
+    import sqlite3
+
+    from loanscope.outputs.figure_files import figure_writers
+    from loanscope.project.folder import SQLITE
+    from loanscope.site.database import connect
+    from loanscope.site.earlier_formats import as_today
+
+    path = folder / SQLITE
+    try:
+        with closing(connect(path)) as connection, as_today(connection, path):
+            return figure_writers(connection, kinds, names, chosen)
+    except (OSError, sqlite3.DatabaseError) as error:
+        raise InputError(
+            f"{path} is missing or damaged ({error}). Make it again: loanscope build {typed(folder)}"
+        ) from error

@@ -4,12 +4,10 @@ import math
 from itertools import groupby
 from typing import Any
 
-from loanscope.site.figures.catalogue import (
-    DEFAULT_CLASSIFICATION,
-    FIGURES,
-    OF_CLASSIFICATION,
-    TREE_FIGURES,
-)
+from loanscope.figures.catalogue import FIGURES
+from loanscope.figures.trees import TREE_FIGURES
+from loanscope.figures.units import DEFAULT_CLASSIFICATION, OF_CLASSIFICATION
+from loanscope.figures.wording import MEASURES
 from loanscope.site.visit import Visit
 
 _CHANGES, _REVIEWED = 40, 60
@@ -40,6 +38,8 @@ def methods(visit: Visit) -> dict[str, Any]:
         "populations": populations,
         **shown,
         "scores": scores,
+        "form_score": visit.first("SELECT * FROM scores WHERE protocol LIKE '%forms'", []),
+        "meanings": MEASURES,
         "curves": [
             FIGURES["precision-recall"].draw(visit),
             FIGURES["threshold"].draw(visit, method=method),
@@ -70,8 +70,10 @@ def changes(visit: Visit) -> dict[str, Any]:
     )
     nearest = "DESC" if threshold > method["threshold"] else "ASC"
     spelled = "CROSS JOIN loan_pairs AS l ON l.word_a = p.word_a AND l.word_b = p.word_b"
+    # A fence flags only what lies below it, so at the fence itself the scores are the table's.
+    within = "<" if passes == "<=" and threshold == method["threshold"] else passes
     counts = (
-        f"SELECT * FROM precision_recall WHERE method = :method AND threshold {passes} :threshold"
+        f"SELECT * FROM precision_recall WHERE method = :method AND threshold {within} :threshold"
     )
     return {
         "chosen": method,
@@ -82,6 +84,7 @@ def changes(visit: Visit) -> dict[str, Any]:
             f"p.score {nearest} LIMIT {_CHANGES}",
             given,
         ),
+        "is_scored": bool(visit.first("SELECT 1 FROM threshold_counts LIMIT 1", [])),
         "counts": visit.first(f"{counts} ORDER BY threshold {last} LIMIT 1", given),
     }
 
@@ -100,8 +103,8 @@ def classification(visit: Visit) -> dict[str, Any]:
         return visit.rows(f"{query} WHERE {OF_CLASSIFICATION} ORDER BY {order}", shown)
 
     words = rows(
-        "SELECT cluster, form, concept_id, name FROM cluster_words JOIN words ON words.id = "
-        "word_id JOIN concepts ON concepts.id = concept_id",
+        "SELECT cluster, form, concept_id, name, members FROM cluster_words JOIN words ON "
+        "words.id = word_id JOIN concepts ON concepts.id = concept_id",
         "cluster, rank",
     )
     members = rows("SELECT cluster, unit AS id, name FROM positions", "cluster, name")
@@ -110,6 +113,7 @@ def classification(visit: Visit) -> dict[str, Any]:
     return {
         "options": options | {"tree": list(TREE_FIGURES)},
         "shown": shown | {"tree": tree},
+        "meanings": MEASURES,
         "tree": FIGURES[TREE_FIGURES[tree]].draw(visit, **shown),
         "has_support": supported is not None,
         "summary": next(iter(rows("SELECT * FROM classifications", "1")), None),

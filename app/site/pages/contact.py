@@ -5,9 +5,9 @@ from collections import defaultdict
 from itertools import groupby
 from typing import Any
 
+from loanscope.figures.catalogue import FIGURES
 from loanscope.reports.findings import DEFAULT_MEASURE
 from loanscope.reports.loans import loan_findings
-from loanscope.site.figures.catalogue import FIGURES
 from loanscope.site.visit import Visit
 
 _CONTACTS, _SHIFTS, _GROUPS = 8, 10, 15  # so many of each are shown
@@ -50,6 +50,7 @@ def loans(visit: Visit) -> dict[str, Any]:
         "borrowers": _borrowers(visit, language, unit),
         "donors": FIGURES["donors"].draw(visit, language=language, variety=""),
         "fields": FIGURES["fields"].draw(visit, language=language),
+        "matrix": FIGURES["borrowing"].draw(visit, language=language, variety=""),
         "contacts": contacts[:_CONTACTS],
         "more_contacts": len(contacts[_CONTACTS:]),
     } | _without_loans(visit, language, unit)
@@ -91,6 +92,7 @@ def _without_loans(visit: Visit, language: str, unit: str) -> dict[str, Any]:
     return {
         "measures": measures,
         "measure": measure,
+        "trees": FIGURES["tanglegram"].draw(visit, measure=measure, level="variety"),
         "shifts": visit.rows(query, chosen) if varieties <= _MOST_VARIETIES else None,
         "groups": groups[:_GROUPS],
         "more_groups": len(groups[_GROUPS:]),

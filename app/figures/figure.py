@@ -1,0 +1,118 @@
+"""What a figure is: its queries, the choices that they take, and a function that describes it."""
+
+import re
+import sqlite3
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from loanscope.figures import spec, wording
+from loanscope.figures.palette import Palette
+from loanscope.figures.spec import Row, Spec
+
+PRINT_WIDTH = 720
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Source(Protocol):
+    """A result's SQLite database, and what the reader has chosen."""
+
+    @property
+    def connection(self) -> sqlite3.Connection: ...
+
+    @property
+    def choices(self) -> Mapping[str, str]: ...
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What a drawing function is given besides its rows."""
+
+    width: int  # the pixels to fill; a figure that would not be legible in them takes more
+    is_printed: bool
+    palette: Palette
+    parameters: Mapping[str, str]
+    layers: Mapping[str, list[Row]]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A parameter whose values are the rows of a query: value and label, the default first."""
+
+    name: str
+    options: str
+    label: str = ""  # with a label, the figure has a menu for it on the page
+
+
+@dataclass(frozen=True)
+class Menu:
+    choice: Choice
+    options: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    title: str  # may hold parameters and the terms of `wording`, in braces
+    drawing: Callable[[list[Row], Sheet], Spec]
+    sql: str
+    key: str = ""  # how to read it
+    layers: Mapping[str, str] = field(default_factory=dict)  # further queries, by name
+    choices: tuple[Choice, ...] = ()
+    probe: str = ""  # for a slow `sql`: a quick query that has a row whenever that has
+
+    def draw(self, source: Source, **chosen: str) -> "Drawn | None":
+        """None where the dataset has nothing to show, such as a curve without labels."""
+        connection, given = source.connection, {**source.choices, **chosen}
+        names = re.findall(r":(\w+)", " ".join([self.sql, *self.layers.values()]))
+        names += [choice.name for choice in self.choices]
+        parameters, menus = {name: given.get(name, "") for name in names}, []
+        for choice in self.choices:
+            rows = connection.execute(choice.options, parameters)
+            options = {str(value): str(label) for value, label in rows}
+            if parameters[choice.name] not in options:
+                parameters[choice.name] = next(iter(options), "")
+            if choice.label and len(options) > 1:
+                menus.append(Menu(choice, options))
+        if not connection.execute(self.probe or self.sql, parameters).fetchone():
+            return None
+        terms = wording.Terms(connection, parameters)
+        return Drawn(self, parameters, menus, self.title.format_map(terms), terms.stem(self.name))
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A figure with its choices made. Its rows are read only when it is described."""
+
+    figure: Figure
+    parameters: dict[str, str]
+    menus: list[Menu]
+    title: str
+    stem: str  # of its files' names
+
+    @property
+    def name(self) -> str:
+        return self.figure.name
+
+    def for_page(self, connection: sqlite3.Connection, width: int) -> Spec:
+        return spec.finished(self._described(connection, width, is_printed=False), width)
+
+    def for_print(self, connection: sqlite3.Connection) -> Spec:
+        described = self._described(connection, PRINT_WIDTH, is_printed=True)
+        title = _NOT_XML.sub("", self.title)
+        notes = [self.figure.key, _NOT_XML.sub("", wording.credit(connection))]
+        return spec.finished(described, PRINT_WIDTH, title, notes)
+
+    def _described(self, connection: sqlite3.Connection, width: int, is_printed: bool) -> Spec:
+        def rows(query: str) -> list[Row]:
+            cursor = connection.execute(query, self.parameters)
+            columns = [column[0] for column in cursor.description]
+            return [dict(zip(columns, map(_printable, row), strict=True)) for row in cursor]
+
+        layers = {name: rows(query) for name, query in self.figure.layers.items()}
+        sheet = Sheet(width, is_printed, Palette(connection), self.parameters, layers)
+        return self.figure.drawing(rows(self.figure.sql), sheet)
+
+
+def _printable(value: Any) -> Any:
+    return _NOT_XML.sub("", value) if isinstance(value, str) else value

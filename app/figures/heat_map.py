@@ -1,0 +1,136 @@
+"""All distances as a matrix. A large tree is shown by its branches, which can be opened."""
+
+from urllib.parse import quote
+
+from loanscope.figures import spec
+from loanscope.figures.figure import Choice, Figure, Sheet
+from loanscope.figures.palette import DISTANCE_RAMP, NEUTRAL
+from loanscope.figures.spec import Row, Spec
+from loanscope.figures.units import OF_CLASSIFICATION
+
+_MOST_LEAVES, _BRANCHES = 100, 50
+_SMALLEST_CELL, _LARGEST_CELL = 11, 44
+# The largest forks are opened, and what hangs from them is shown as a row each.
+_BLOCKS = f"""WITH RECURSIVE nodes AS MATERIALIZED (
+    SELECT node, left_child, right_child, size FROM tree_nodes WHERE {OF_CLASSIFICATION}
+), children AS MATERIALIZED (
+    SELECT node AS parent, left_child AS child FROM nodes
+    UNION ALL SELECT node, right_child FROM nodes
+), below(node) AS (
+    SELECT COALESCE(MAX(IIF(CAST(node AS TEXT) = :branch, node, NULL)), MAX(node)) FROM nodes
+    UNION ALL SELECT child FROM below JOIN children ON parent = below.node
+), opened AS MATERIALIZED (
+    SELECT node FROM nodes WHERE node IN below ORDER BY size DESC, node DESC
+    LIMIT (SELECT IIF(COUNT(*) < 2 * {_MOST_LEAVES}, COUNT(*), {_BRANCHES} - 1) FROM below)
+), descent(block, node) AS (
+    SELECT child, child FROM children WHERE parent IN opened AND child NOT IN opened
+    UNION ALL SELECT block, child FROM descent JOIN children ON parent = descent.node
+), members AS MATERIALIZED (
+    SELECT block, unit, name, leaf, leaf_order FROM descent JOIN positions ON leaf = node
+    WHERE {OF_CLASSIFICATION}
+), blocks AS MATERIALIZED (
+    SELECT block, MIN(leaf_order) AS place, COUNT(*) AS size, IIF(COUNT(*) = 1, unit, NULL) AS unit,
+        name || IIF(COUNT(*) = 1, '', ' and ' || (COUNT(*) - 1) || ' more') AS name
+    FROM members GROUP BY 1
+)"""
+_DISTANCES = f"""{_BLOCKS}, distances AS (
+    SELECT a.block AS one, b.block AS other, distance
+    FROM members AS a CROSS JOIN variety_distances ON variety_a = a.unit
+    CROSS JOIN members AS b ON b.unit = variety_b
+    WHERE measure = :measure AND concept_set = :concept_set AND :level = 'variety'
+    UNION ALL
+    SELECT a.block, b.block, distance
+    FROM site_distances JOIN members AS a ON a.unit = site_a JOIN members AS b ON b.unit = site_b
+    WHERE measure = :measure AND concept_set = :concept_set AND :level = 'site'
+), means AS (
+    SELECT MIN(one, other) AS block_a, MAX(one, other) AS block_b, AVG(distance) AS distance
+    FROM distances GROUP BY 1, 2
+)
+SELECT a.name AS name_a, b.name AS name_b, distance, block_a, block_b
+FROM means JOIN blocks AS a ON a.block = block_a JOIN blocks AS b ON b.block = block_b"""
+_BRANCH = Choice(
+    "branch",
+    f"""{_BLOCKS}
+SELECT '', 'the whole tree'
+UNION ALL SELECT node, 'a branch of ' || size FROM nodes WHERE CAST(node AS TEXT) = :branch
+UNION ALL SELECT * FROM (SELECT block, name FROM blocks WHERE size > 1 ORDER BY place)""",
+    "Show",
+)
+
+
+def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
+    blocks = sheet.layers["names"]
+    place = {block["block"]: k for k, block in enumerate(blocks)}
+    # The diagonal of single wordlists has no row.
+    distances = {(k, k): 0.0 for k in place.values()}
+    for row in rows:
+        a, b = place[row["block_a"]], place[row["block_b"]]
+        distances[a, b] = distances[b, a] = row["distance"] and round(row["distance"], 4)
+    cells = [{"a": a, "b": b, "distance": distance} for (a, b), distance in distances.items()]
+    room = sheet.width - 2 * spec.PADDING - max(spec.text_width(b["name"]) for b in blocks) - 12
+    side = len(blocks) * min(max(room // len(blocks), _SMALLEST_CELL), _LARGEST_CELL)
+    colour = spec.number("distance", "Distance", range=DISTANCE_RAMP, zero=True, interpolate="lab")
+    drawn = spec.layer(
+        cells,
+        "rect",
+        {"invalid": "show"},
+        y=_side("a"),
+        x=_side("b", orient="top", labelAngle=-90, labelAlign="left", labelBaseline="middle"),
+        fill=colour | {"legend": {"gradientLength": min(200, max(side, 120))}},
+        tooltip=spec.TIP,
+    )
+    drawn["encoding"]["fill"]["condition"] = {"test": "!isValid(datum.distance)", "value": NEUTRAL}
+    size = {"width": side, "height": side, "description": _note(blocks, rows, sheet)}
+    return drawn | size | _pointing(blocks, sheet)
+
+
+def _side(field: str, **axis: object) -> Spec:
+    """Rows and columns go by number, since two wordlists may have one name."""
+    named = {"labelExpr": "names[datum.value]", "labelFontSize": 10, "labelPadding": 3}
+    bare = {"title": None, "ticks": False, "domain": False, "labelOverlap": False}
+    return {"field": field, "type": "ordinal", "axis": named | bare | axis}
+
+
+def _pointing(blocks: list[Row], sheet: Sheet) -> Spec:
+    """Tips and links are worked out where they are drawn: there are up to 10,000 cells."""
+    has_pages = sheet.parameters["level"] == "variety"
+    lists = {
+        "names": [block["name"] for block in blocks],
+        "ids": [quote(block["unit"]) if block["unit"] and has_pages else "" for block in blocks],
+        "opens": [f"branch={block['block']}" if block["size"] > 1 else "" for block in blocks],
+    }
+    distance = "isValid(datum.distance) ? format(datum.distance, '.3f') : 'no shared concept'"
+    pair = "'varieties/' + ids[datum.a] + '/' + ids[datum.b]"
+    fields = {
+        "tip": f"names[datum.a] + '\\n' + names[datum.b] + '\\n' + ({distance})",
+        "link": f"ids[datum.a] && ids[datum.b] && datum.a != datum.b ? {pair} : ''",
+        "choose": "opens[datum.a] || opens[datum.b]",
+    }
+    return {
+        "params": [{"name": name, "value": values} for name, values in lists.items()],
+        "transform": [{"calculate": how, "as": name} for name, how in fields.items()],
+    }
+
+
+def _note(blocks: list[Row], rows: list[Row], sheet: Sheet) -> str:
+    notes = []
+    if any(block["size"] > 1 for block in blocks):
+        notes.append(f"These are the mean distances between and within {len(blocks)} branches.")
+        notes += [] if sheet.is_printed else ["Click a row to open its branch."]
+    if any(row["distance"] is None for row in rows):
+        notes.append("Grey: no shared concept.")
+    return " ".join(notes)
+
+
+FIGURES = (
+    Figure(
+        "heat-map",
+        "Distances among {branch}{classification}",
+        _heat_map,
+        _DISTANCES,
+        key="Rows and columns are in the order of the UPGMA tree.",
+        layers={"names": f"{_BLOCKS}\nSELECT * FROM blocks ORDER BY place"},
+        choices=(_BRANCH,),
+        probe=f"SELECT 1 FROM classifications WHERE {OF_CLASSIFICATION}",
+    ),
+)

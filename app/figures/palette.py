@@ -1,0 +1,108 @@
+"""Every colour and symbol of the figures, so that each means one thing throughout.
+
+Languages, families and donors have solid symbols, clusters pale ones with an outline, and methods
+hollow ones on a line. A symbol depends on the dataset alone, never on what else a figure shows.
+"""
+
+import sqlite3
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+INK, QUIET, FAINT, PAPER = "#222222", "#6b6b6b", "#d9d9d9", "#ffffff"
+NEUTRAL = "#a9b4bd"  # whatever has no colour of its own
+LOAN = "#a50f15"  # loans, and what they change
+# These rise in lightness only, so that they survive a grey print.
+DISTANCE_RAMP = ("#081d58", "#41b6c4", "#ffffd9")
+LOAN_RAMP = ("#fff0e8", "#fb8a6a", LOAN)
+AGREEMENT_RAMP = ("#f7f7f7", "#9e9ac8")
+DASHES = ([1, 0], [7, 3], [2, 3])
+
+# Okabe and Ito's colours come first, then Tol's: colour-blind readers can tell them apart.
+_SOLID = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#999933"),
+    *("#882255", "#117733", "#aa4499", "#663300", "#44aa99", "#ee3377", "#225555", "#b8a000"),
+    "#7b68ee",
+)
+_PALE = (
+    *("#a6cee3", "#fdbf6f", "#b2df8a", "#fb9a99", "#cab2d6", "#ffff99", "#8dd3c7", "#fccde5"),
+    *("#d9c2a3", "#c6c6c6", "#d4e157"),
+)
+_METHOD_COLOURS = (
+    *("#000000", "#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#ee7733"),
+    "#888888",
+)
+_SHAPES = (
+    *("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right"),
+    "triangle-left",
+)
+MOST_GROUPS = 30  # a longer legend would be of no use
+UNGROUPED = "not given"
+
+
+class Symbol(NamedTuple):
+    colour: str
+    shape: str
+
+
+def _symbol(colours: Sequence[str], place: int) -> Symbol:
+    """The two lengths share no factor, so a pair comes again only after all have been used."""
+    return Symbol(colours[place % len(colours)], _SHAPES[place % len(_SHAPES)])
+
+
+def cluster_symbol(number: int) -> Symbol:
+    return _symbol(_PALE, number - 1)
+
+
+def grouping_query(column: str) -> str:
+    """Has a row if this column of `varieties` puts them into groups that a legend can list."""
+    return (
+        f"SELECT 1 FROM (SELECT COUNT(DISTINCT {column}) AS kinds, COUNT(*) AS size "
+        f"FROM varieties) WHERE kinds BETWEEN 2 AND MIN({MOST_GROUPS}, size - 1)"
+    )
+
+
+class Palette:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def group(self, name: str) -> Symbol:
+        """Of a language or a family."""
+        if name not in self._groups:
+            return Symbol(NEUTRAL, "circle")
+        return _symbol(_SOLID, self._groups.index(name))
+
+    def donor(self, name: str) -> str:
+        """A donor that is a language or family of the list keeps its colour.
+
+        A bar has no shape to tell two of a colour apart, so each colour is given only once.
+        """
+        named = self._groups_and_donors[: len(_SOLID)]
+        return _SOLID[named.index(name)] if name in named else NEUTRAL
+
+    def method(self, name: str) -> Symbol:
+        return _symbol(_METHOD_COLOURS, self._methods.index(name))
+
+    @cached_property
+    def _groups(self) -> list[str]:
+        names = []
+        for column in ("language", "family"):
+            if self._column(grouping_query(column)):
+                names += self._column(f"SELECT DISTINCT {column} FROM varieties ORDER BY 1")
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def _groups_and_donors(self) -> list[str]:
+        if len(self._groups) >= len(_SOLID):
+            return self._groups
+        donors = self._column(
+            "SELECT donor_language FROM variety_donors GROUP BY 1 ORDER BY SUM(loans) DESC, 1"
+        )
+        return list(dict.fromkeys(self._groups + donors))
+
+    @cached_property
+    def _methods(self) -> list[str]:
+        return self._column("SELECT name FROM methods ORDER BY rowid")
+
+    def _column(self, query: str) -> list[str]:
+        return [value for (value,) in self._connection.execute(query) if value is not None]

@@ -1,0 +1,94 @@
+"""The words of captions and of file names, which say what a figure shows."""
+
+import re
+import sqlite3
+from collections.abc import Mapping
+
+from loanscope.reports.wording import counted
+
+MEASURES = {
+    "levenshtein": "edit distance",
+    "vc": "edit distance that aligns vowels only with vowels",
+    "pmi": "edit distance with costs learnt from this wordlist",
+    "barkfilter": "acoustic distance between Bark spectrograms",
+    "cochleagram": "acoustic distance between cochleagrams",
+    "formants": "acoustic distance between formant tracks",
+    "sca": "distance by sound-class alignment",
+    "cognates": "share of concepts without an automatic cognate",
+    "expert_cognates": "share of concepts without a cognate in the source's sets",
+}
+POPULATIONS = {
+    "distinct cross-family pairs": "distinct words of different families",
+    "same family": "forms of the same family",
+    "different family": "forms of different families",
+    "all": "all forms",
+}
+_CONCEPT_SETS = {
+    "all": "{}",
+    "swadesh100": "{} of Swadesh's list of 100",
+    "swadesh200": "{} of Swadesh's list of 200",
+    "all_without_loans": "{}, with the loans left out",
+}
+_LONGEST_PART = 40
+
+
+def explained(measure: str) -> str:
+    return f"{measure} ({MEASURES[measure]})" if measure in MEASURES else measure
+
+
+def classification(connection: sqlite3.Connection, chosen: Mapping[str, str]) -> str:
+    """As in "88 varieties, by sca (...), over 95 concepts of Swadesh's list of 100"."""
+    measure, concept_set, level = chosen["measure"], chosen["concept_set"], chosen["level"]
+    units, concepts = connection.execute(
+        "SELECT units, concepts FROM classifications "
+        "WHERE measure = ? AND concept_set = ? AND level = ?",
+        [measure, concept_set, level],
+    ).fetchone()
+    over = _CONCEPT_SETS.get(concept_set, "{} of the list {}")
+    return (
+        f"{units:,} {'sites' if level == 'site' else 'varieties'}, by {explained(measure)}, "
+        f"over {over.format(counted(concepts, 'concept'), concept_set)}"
+    )
+
+
+def credit(connection: sqlite3.Connection) -> str:
+    about = dict(connection.execute("SELECT key, value FROM about"))
+    return f"Data: {about['title']}. Analysis: loanscope {about['loanscope_version']}."
+
+
+class Terms:
+    """What a title may name in braces: a parameter, or one of the phrases below."""
+
+    def __init__(self, connection: sqlite3.Connection, parameters: Mapping[str, str]) -> None:
+        self._connection, self._parameters = connection, parameters
+
+    def __getitem__(self, term: str) -> str:
+        chosen = self._parameters
+        match term:
+            case "classification":
+                return classification(self._connection, {"concept_set": "all", **chosen})
+            case "measure" | "method":
+                return explained(chosen[term]).replace("detector", "the detector")
+            case "population":
+                return POPULATIONS.get(chosen[term], chosen[term])
+            case "borrower":
+                return self._variety() or chosen.get("language") or "the whole wordlist"
+            case "concepts":
+                [count] = self._connection.execute("SELECT COUNT(*) FROM concepts").fetchone()
+                return counted(count, "concept")
+            case "branch":
+                return "one branch of " if chosen[term] else ""
+        return chosen[term]
+
+    def stem(self, figure: str) -> str:
+        """A file name that any system takes, and that tells the choices apart."""
+        chosen = {**self._parameters, "variety": self._variety()}
+        order = ["measure", "concept_set", "level"]
+        values = [chosen.pop(name, "") for name in order] + list(chosen.values())
+        parts = (re.sub(r"\W+", "_", value)[:_LONGEST_PART].strip("_") for value in values)
+        return "-".join(filter(None, [figure, *parts]))
+
+    def _variety(self) -> str:
+        query = "SELECT name FROM varieties WHERE id = ?"
+        found = self._connection.execute(query, [self._parameters.get("variety")]).fetchone()
+        return str(found[0]) if found else ""

@@ -1,1 +1,0 @@
-"""Each figure's query, and the drawing of its rows."""
