@@ -104,13 +104,16 @@ def compare_groups(
 def distinguishing_words(
     lists: Lists, distances: Floats, concepts: Ints, clusters: Ints
 ) -> pl.DataFrame:
-    """For each cluster, the concepts whose words differ most from outside it and least inside."""
+    """For each cluster, the concepts whose words differ most from outside it and least inside.
+
+    Each comes with the cluster's most typical word for it, and how many members have that form.
+    """
     corpus, count = lists.corpus, clusters.max()
     size, cell = len(corpus.words), corpus.word_concept[lists.words] * lists.count + lists.units
     weight = 1 / np.bincount(cell)[cell]
-    uses = np.bincount(
-        lists.words * count + clusters[lists.units] - 1, weight, size * count
-    ).reshape(size, -1)
+    word_in_cluster = lists.words * count + clusters[lists.units] - 1
+    uses = np.bincount(word_in_cluster, weight, size * count).reshape(size, -1)
+    users = np.bincount(word_in_cluster, minlength=size * count).reshape(size, -1)
     upper = sparse.csr_array(
         (distances, corpus.pairs.b, corpus.word_pair_starts), shape=(size, size)
     )
@@ -124,16 +127,29 @@ def distinguishing_words(
     between /= np.maximum(inside * outside, 1)
     usable = (inside >= np.bincount(clusters)[1:] / 2 - 1e-9) & (outside > 0.5)
     gain = np.where(usable, between - within, 0).round(9)
-    rows = []
+    rows, spelling = [], corpus.words["segments"].rank("dense").to_numpy()
     for cluster in range(count):
         best = np.argsort(-gain[:, cluster], kind="stable")[:_WORDS_PER_CLUSTER]
         for rank, row in enumerate(best[gain[best, cluster] > 0], 1):
             start, end = corpus.word_starts[concepts[row] : concepts[row] + 2]
-            word = start + uses[start:end, cluster].argmax()
-            rows.append((cluster + 1, rank, int(word), within[row, cluster], between[row, cluster]))
-    types = dict.fromkeys(("cluster", "rank", "word_id"), pl.Int64)
+            words = slice(start, end)
+            word, members = _typical(spelling[words], users[words, cluster], reach[words, cluster])
+            apart = within[row, cluster], between[row, cluster]
+            rows.append((cluster + 1, rank, int(start + word), members, *apart))
+    types = dict.fromkeys(("cluster", "rank", "word_id", "members"), pl.Int64)
     return pl.DataFrame(
         rows,
         types | dict.fromkeys(("distance_inside", "distance_outside"), pl.Float64),
         orient="row",
     )
+
+
+def _typical(spelling: Ints, users: Ints, remoteness: Floats) -> tuple[int, int]:
+    """The word that most members have, and their number. Of several, that nearest to the rest.
+
+    Two families' words with the same sounds count as one.
+    """
+    used = np.flatnonzero(users)
+    members = (spelling[used, None] == spelling[used]) @ users[used]
+    best = np.lexsort((remoteness[used].round(9), -members))[0]
+    return int(used[best]), int(members[best])
