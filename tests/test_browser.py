@@ -6,9 +6,8 @@ import pytest
 from tests.helpers import COMMAND, serving
 
 
-@pytest.fixture
-def page(example):
-    """A page in Chromium. The test fails on a console error or a request to another host."""
+@pytest.fixture(scope="module")
+def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     browsers = [
         os.environ.get("CHROMIUM"),
@@ -16,22 +15,41 @@ def page(example):
     ]
     if not any(browsers):
         pytest.skip("needs Chromium on the PATH, or named in CHROMIUM")
-    faults = []
-    with (
-        serving([*COMMAND, "serve", example.folder, "--port", "0"]) as url,
-        playwright.sync_playwright() as driver,
-    ):
+    with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=next(filter(None, browsers)))
-        page = browser.new_page(base_url=url)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on(
-            "request",
-            lambda request: request.url.startswith((url, "data:")) or faults.append(request.url),
-        )
-        yield page
+        yield browser
         browser.close()
+
+
+@pytest.fixture(scope="module")
+def url(example):
+    with serving([*COMMAND, "serve", example.folder, "--port", "0"]) as url:
+        yield url
+
+
+@pytest.fixture
+def faults():
+    return []
+
+
+@pytest.fixture
+def page(browser, url, faults):
+    """A page in Chromium. The test fails on a console error or a request to another host."""
+    page = browser.new_page(base_url=url, has_touch=True)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on(
+        "request",
+        lambda request: request.url.startswith((url, "data:")) or faults.append(request.url),
+    )
+    yield page
+    page.close()
     assert not faults
+
+
+def wait_for_figures(page):
+    for figure in page.locator("figure:visible").all():
+        figure.locator(".chart svg").wait_for()
 
 
 def test_from_search_to_concept_to_pair_to_sql(page):
@@ -58,6 +76,74 @@ def test_the_slider_shows_which_pairs_change(page, example):
     assert f"{changed} pairs change" in page.locator("#changes").inner_text()
     page.locator("#changes a").first.click()
     page.get_by_role("heading", name="Alignment").wait_for()
+
+
+def test_the_slider_the_scores_and_the_address_agree(page, example, faults):
+    def assert_at(threshold):
+        page.locator("#changes strong", has_text=f"{threshold:.3f}").wait_for()
+        assert float(page.get_by_role("slider").input_value()) == pytest.approx(threshold)
+
+    for name, threshold in example["methods"].select("name", "threshold").rows()[:3]:
+        page.goto(f"/methods?method={name}")
+        assert_at(threshold)
+    page.goto("/methods?method=sca")
+    page.get_by_role("slider").fill("0.5")
+    assert_at(0.5)
+    assert page.url.endswith("method=sca&threshold=0.5")
+    page.locator("#changes a").first.click()
+    page.get_by_role("heading", name="Alignment").wait_for()
+    page.go_back()
+    assert_at(0.5)
+    wait_for_figures(page)
+
+    page.route("**/methods/changes*", lambda route: route.abort())
+    page.get_by_role("slider").evaluate(
+        "s => { s.value = 0.7; s.dispatchEvent(new Event('input', {bubbles: true})) }"
+    )
+    page.get_by_text("did not answer").wait_for()
+    assert_at(0.5)
+    assert page.url.endswith("threshold=0.5") and "ERR_FAILED" in faults.pop()
+
+
+def test_figures_are_drawn_under_the_strict_policy_and_lead_to_words(page):
+    policy = page.goto("/classification").headers["content-security-policy"]
+    assert "default-src 'self'" in policy and "unsafe" not in policy
+    name = page.locator("#mds svg text", has_text="Uzbek")
+    name.hover()
+    assert page.locator("#figure-tip").inner_text().startswith("Uzbek\nTurkic")
+    name.click()
+    page.wait_for_url("**/variety/Uzbek")
+
+    page.go_back()
+    page.locator("#heat-map .mark-rect.role-mark path").last.click()
+    page.wait_for_url("**/varieties/*/*")
+
+    page.goto("/loans")
+    page.locator("#borrowing .mark-text.role-mark text").first.tap()
+    loans = int(page.locator("#figure-tip").inner_text().split("\n")[1].split()[0])
+    page.get_by_role("button", name="Open").tap()
+    page.wait_for_url("**/loanscope/loans?*")
+    assert page.locator("table.rows-and-columns tbody tr").count() == loans
+
+
+def test_a_choice_reaches_the_address_the_other_figures_and_the_downloads(page):
+    page.goto("/classification?measure=sca")
+    page.locator("#mds").get_by_label("Symbols by").select_option("cluster")
+    page.locator("#dendrogram .role-legend text", has_text="cluster 1").wait_for()
+    assert page.url.endswith("measure=sca&marks=cluster")
+    with page.expect_download() as download:
+        page.locator("#mds").get_by_role("link", name="PDF").click()
+    assert download.value.suggested_filename == "mds-sca-all-variety-cluster.pdf"
+
+
+def test_zoom_draws_a_figure_larger_and_its_letters_as_they_were(page):
+    page.goto("/")
+    name = page.locator("#mds svg text", has_text="Uzbek")
+    letters, whole = name.bounding_box(), page.locator("#mds svg").bounding_box()
+    page.get_by_role("button", name="Zoom in").click()
+    page.locator("#mds .zoomed").wait_for()
+    assert page.locator("#mds svg").bounding_box()["width"] > 1.5 * whole["width"]
+    assert name.bounding_box()["height"] == pytest.approx(letters["height"], abs=1)
 
 
 def test_from_a_variety_to_two_side_by_side_to_a_cognate_set(page):
@@ -95,4 +181,5 @@ def test_every_page_fits_a_phone(page, example):
     ]
     for address in pages:
         assert page.goto("/" + address).ok
+        wait_for_figures(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address

@@ -120,5 +120,6 @@ def _figure_writers(
             return figure_writers(connection, kinds, names, chosen)
     except (OSError, sqlite3.DatabaseError) as error:
         raise InputError(
-            f"{path} is missing or damaged ({error}). Make it again: loanscope build {typed(folder)}"
+            f"{path} is missing or damaged ({error}). "
+            f"Make it again: loanscope build {typed(folder)}"
         ) from error

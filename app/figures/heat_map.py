@@ -8,7 +8,8 @@ from loanscope.figures.palette import DISTANCE_RAMP, NEUTRAL
 from loanscope.figures.spec import Row, Spec
 from loanscope.figures.units import OF_CLASSIFICATION
 
-_MOST_LEAVES, _BRANCHES = 100, 50
+_MOST_ROWS = 100
+_PHONE, _NAME_ON_PHONE = 500, 130
 _SMALLEST_CELL, _LARGEST_CELL = 11, 44
 # The largest forks are opened, and what hangs from them is shown as a row each.
 _BLOCKS = f"""WITH RECURSIVE nodes AS MATERIALIZED (
@@ -21,7 +22,7 @@ _BLOCKS = f"""WITH RECURSIVE nodes AS MATERIALIZED (
     UNION ALL SELECT child FROM below JOIN children ON parent = below.node
 ), opened AS MATERIALIZED (
     SELECT node FROM nodes WHERE node IN below ORDER BY size DESC, node DESC
-    LIMIT (SELECT IIF(COUNT(*) < 2 * {_MOST_LEAVES}, COUNT(*), {_BRANCHES} - 1) FROM below)
+    LIMIT IIF(:rows = '', {_MOST_ROWS}, CAST(:rows AS INTEGER)) - 1
 ), descent(block, node) AS (
     SELECT child, child FROM children WHERE parent IN opened AND child NOT IN opened
     UNION ALL SELECT block, child FROM descent JOIN children ON parent = descent.node
@@ -48,6 +49,14 @@ _DISTANCES = f"""{_BLOCKS}, distances AS (
 )
 SELECT a.name AS name_a, b.name AS name_b, distance, block_a, block_b
 FROM means JOIN blocks AS a ON a.block = block_a JOIN blocks AS b ON b.block = block_b"""
+_ROWS = Choice(
+    "rows",
+    f"""WITH size AS (SELECT units FROM classifications WHERE {OF_CLASSIFICATION})
+SELECT '', 'one for each' FROM size WHERE units <= {_MOST_ROWS}
+UNION ALL SELECT column1, 'at most ' || column1 FROM (VALUES (50), (20), ({_MOST_ROWS})), size
+WHERE column1 < units""",
+    "Rows",
+)
 _BRANCH = Choice(
     "branch",
     f"""{_BLOCKS}
@@ -67,16 +76,26 @@ def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
         a, b = place[row["block_a"]], place[row["block_b"]]
         distances[a, b] = distances[b, a] = row["distance"] and round(row["distance"], 4)
     cells = [{"a": a, "b": b, "distance": distance} for (a, b), distance in distances.items()]
-    room = sheet.width - 2 * spec.PADDING - max(spec.text_width(b["name"]) for b in blocks) - 12
+    # On a phone, a few long names must not push all cells out of sight. The tip has them whole.
+    limit = _NAME_ON_PHONE if sheet.width < _PHONE else 0
+    longest = max(spec.text_width(block["name"]) for block in blocks)
+    room = sheet.width - 2 * spec.PADDING - min(longest, limit or longest) - 12
     side = len(blocks) * min(max(room // len(blocks), _SMALLEST_CELL), _LARGEST_CELL)
     colour = spec.number("distance", "Distance", range=DISTANCE_RAMP, zero=True, interpolate="lab")
     drawn = spec.layer(
         cells,
         "rect",
         {"invalid": "show"},
-        y=_side("a"),
-        x=_side("b", orient="top", labelAngle=-90, labelAlign="left", labelBaseline="middle"),
-        fill=colour | {"legend": {"gradientLength": min(200, max(side, 120))}},
+        y=_side("a", labelLimit=limit),
+        x=_side(
+            "b",
+            labelLimit=limit,
+            orient="top",
+            labelAngle=-90,
+            labelAlign="left",
+            labelBaseline="middle",
+        ),
+        fill=colour | {"legend": {"gradientLength": 160}},
         tooltip=spec.TIP,
     )
     drawn["encoding"]["fill"]["condition"] = {"test": "!isValid(datum.distance)", "value": NEUTRAL}
@@ -87,8 +106,9 @@ def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
 def _side(field: str, **axis: object) -> Spec:
     """Rows and columns go by number, since two wordlists may have one name."""
     named = {"labelExpr": "names[datum.value]", "labelFontSize": 10, "labelPadding": 3}
+    named_font = {"labelFont": spec.font_of("names[datum.value]")}
     bare = {"title": None, "ticks": False, "domain": False, "labelOverlap": False}
-    return {"field": field, "type": "ordinal", "axis": named | bare | axis}
+    return {"field": field, "type": "ordinal", "axis": named | named_font | bare | axis}
 
 
 def _pointing(blocks: list[Row], sheet: Sheet) -> Spec:
@@ -130,7 +150,7 @@ FIGURES = (
         _DISTANCES,
         key="Rows and columns are in the order of the UPGMA tree.",
         layers={"names": f"{_BLOCKS}\nSELECT * FROM blocks ORDER BY place"},
-        choices=(_BRANCH,),
+        choices=(_ROWS, _BRANCH),
         probe=f"SELECT 1 FROM classifications WHERE {OF_CLASSIFICATION}",
     ),
 )

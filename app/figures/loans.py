@@ -8,21 +8,24 @@ from loanscope.figures.figure import Figure, Sheet
 from loanscope.figures.palette import INK, LOAN, LOAN_RAMP, PAPER
 from loanscope.figures.spec import Row, Spec
 
-_MAIN_DONORS = 15
+_MAIN_DONORS, _MAIN_BORROWERS = 15, 50
 _BAR, _CELL_HEIGHT, _NARROWEST_CELL, _WIDEST_CELL = 22, 20, 26, 64
 _CHOSEN = f"""WITH chosen AS (
     SELECT id, name, language,
         (SELECT COUNT(*) FROM forms WHERE variety_id = varieties.id) AS forms
     FROM varieties WHERE :language IN ('', language) AND :variety IN ('', id)
 ), found AS MATERIALIZED (
-    SELECT variety_id, donor_language, loans FROM variety_donors
-    WHERE variety_id IN (SELECT id FROM chosen)
+    SELECT variety_id, donor_language, COUNT(*) AS loans
+    FROM loans CROSS JOIN forms ON id = form_id
+    WHERE :language IN ('', language) AND :variety IN ('', variety_id) GROUP BY 1, 2
 ), ranked AS (
     SELECT donor_language,
-        ROW_NUMBER() OVER (ORDER BY donor_language IS NULL, SUM(loans) DESC, donor_language) AS place
+        ROW_NUMBER() OVER (ORDER BY donor_language IS NULL, SUM(loans) DESC, donor_language)
+            AS place
     FROM found GROUP BY 1
 ), named AS (
-    SELECT variety_id, loans, place, IIF(place > {_MAIN_DONORS}, NULL, found.donor_language) AS main,
+    SELECT variety_id, loans, place,
+        IIF(place > {_MAIN_DONORS}, NULL, found.donor_language) AS main,
         CASE WHEN found.donor_language IS NULL THEN 'no donor found'
             WHEN place > {_MAIN_DONORS} THEN 'other donors' ELSE found.donor_language END AS donor
     FROM found JOIN ranked ON ranked.donor_language IS found.donor_language
@@ -37,11 +40,31 @@ _BORROWERS = f"""{_CHOSEN}, borrowers AS (
         (SELECT IIF(COUNT(DISTINCT language) > 1, 'language', 'variety') AS kind FROM chosen)
 ), totals AS (
     SELECT borrower, SUM(forms) AS forms FROM borrowers GROUP BY 1
+), cells AS MATERIALIZED (
+    SELECT kind, borrower, donor, main AS donor_language, SUM(loans) AS loans, totals.forms,
+        MIN(place) AS place
+    FROM named JOIN borrowers ON id = variety_id JOIN totals USING (borrower) GROUP BY 2, 3, 4
 )
-SELECT kind, borrower, donor, main AS donor_language, SUM(loans) AS loans, totals.forms,
-    MIN(place) AS place
-FROM named JOIN borrowers ON id = variety_id JOIN totals USING (borrower)
-GROUP BY 2, 3, 4 ORDER BY 7, 2"""
+SELECT *, (SELECT COUNT(DISTINCT borrower) FROM cells) AS borrowers FROM cells
+WHERE borrower IN (
+    SELECT borrower FROM cells GROUP BY 1
+    ORDER BY 1.0 * SUM(loans) / MIN(forms) DESC, 1 LIMIT {_MAIN_BORROWERS}
+)
+ORDER BY place, borrower"""
+# The sums of field_loans, which reads every form's verdict and so takes seconds on a large list.
+_FIELDS = """WITH totals AS (
+    SELECT concept_id, COUNT(*) AS forms FROM forms WHERE :language = '' GROUP BY 1
+    UNION ALL
+    SELECT concept_id, COUNT(*) FROM forms
+    WHERE variety_id IN (SELECT id FROM varieties WHERE language = :language) GROUP BY 1
+), borrowed AS (
+    SELECT concept_id, COUNT(*) AS loans FROM loans CROSS JOIN forms ON id = form_id
+    WHERE :language IN ('', language) GROUP BY 1
+)
+SELECT semantic_field, COALESCE(SUM(loans), 0) AS loans, SUM(forms) AS forms,
+    TOTAL(loans) / SUM(forms) AS share
+FROM totals JOIN concepts ON id = concept_id LEFT JOIN borrowed USING (concept_id)
+WHERE semantic_field IS NOT NULL GROUP BY 1 ORDER BY share DESC, 1"""
 _ANY_LOAN = """SELECT 1 FROM loans
 WHERE :language IN ('', language)
     AND (:variety = '' OR form_id IN (SELECT id FROM forms WHERE variety_id = :variety))"""
@@ -59,14 +82,14 @@ def _loans_from(row: Row, **filters: str | None) -> str:
 
 
 def _counts(row: Row) -> str:
-    return f"{row['loans']:,} of {row['forms']:,} forms ({row['loans'] / row['forms']:.1%})"
+    return f"{row['loans']:,} of {row['forms']:,} forms ({_per_cent(row['loans'] / row['forms'])}%)"
 
 
 def _bars(bars: list[Row], sheet: Sheet) -> Spec:
     """A bar for each row's `name`, as long as its `loans` are a share of its `forms`."""
     for bar in bars:
         bar["share"] = bar["loans"] / bar["forms"]
-        bar["text"] = f"{bar['loans']:,} ({bar['share']:.1%})"
+        bar["text"] = f"{bar['loans']:,} ({_per_cent(bar['share'])}%)"
         bar["tip"] = f"{bar['name']}\n{_counts(bar)}"
     bare = {"title": None, "ticks": False, "domain": False, "labelPadding": 6}
     share = spec.number("share", "Share of the forms", nice=False)
@@ -124,13 +147,18 @@ def _fields(rows: list[Row], sheet: Sheet) -> Spec:
     return _bars(bars, sheet)
 
 
+def _per_cent(share: float, decimals: int = 1) -> str:
+    text = f"{share * 100:.{decimals}f}"
+    return text if float(text) or not share else f"<{10**-decimals}"
+
+
 def _matrix(rows: list[Row], sheet: Sheet) -> Spec:
     borrowed: Counter[str] = Counter()
     most = max(row["loans"] / row["forms"] for row in rows)
     for row in rows:
         share = row["share"] = row["loans"] / row["forms"]
         borrowed[row["borrower"]] += share
-        row["text"] = f"{share * 100:.0f}" if share >= 0.005 else "<1"
+        row["text"] = _per_cent(share, decimals=1 if most < 0.0995 else 0)
         row["ink"] = PAPER if share > 0.7 * most else INK
         row["tip"] = f"{row['borrower']}, from {row['donor']}\n{_counts(row)}"
         row["table"] = _loans_from(row, **{row["kind"]: row["borrower"]})
@@ -156,7 +184,9 @@ def _matrix(rows: list[Row], sheet: Sheet) -> Spec:
         spec.layer(rows, "rect", {"stroke": PAPER}, fill=fill | {"legend": key}, **at),
         spec.layer(rows, "text", None, text={"field": "text"}, color=spec.given("ink"), **at),
     ]
-    return {"width": width, "height": _CELL_HEIGHT * len(borrowers), "layer": layers}
+    size, count = {"width": width, "height": _CELL_HEIGHT * len(borrowers)}, rows[0]["borrowers"]
+    note = f"Of {count:,} wordlists with loans, these {len(borrowers)} have the greatest share."
+    return size | {"layer": layers, "description": note if count > len(borrowers) else ""}
 
 
 FIGURES = (
@@ -181,10 +211,7 @@ WHERE variety_id = :variety ORDER BY loans DESC, donor""",
         "fields",
         "Loans in {borrower} by semantic field, over {concepts}",
         _fields,
-        """SELECT semantic_field, SUM(loans) AS loans, SUM(forms) AS forms,
-    1.0 * SUM(loans) / SUM(forms) AS share
-FROM field_loans WHERE semantic_field IS NOT NULL AND :language IN ('', language)
-GROUP BY 1 ORDER BY share DESC, 1""",
+        _FIELDS,
         key="Each bar is a share of that field's forms.",
         probe="""SELECT 1 FROM forms CROSS JOIN concepts ON concepts.id = concept_id
 WHERE semantic_field IS NOT NULL AND EXISTS (SELECT * FROM loans)

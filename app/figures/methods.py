@@ -36,7 +36,8 @@ def _precision_recall(rows: list[Row], sheet: Sheet) -> Spec:
     points = [
         row
         | {
-            "tip": f"{row['method']}\nprecision {row['precision']:.3f} at recall {row['recall']:.1f}",
+            "tip": f"{row['method']}\nprecision {row['precision']:.3f}\n"
+            f"at recall {row['recall']:.1f}",
             "link": _at_threshold(row["method"], row["threshold"]),
         }
         for row in rows

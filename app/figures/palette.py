@@ -96,7 +96,7 @@ class Palette:
         if len(self._groups) >= len(_SOLID):
             return self._groups
         donors = self._column(
-            "SELECT donor_language FROM variety_donors GROUP BY 1 ORDER BY SUM(loans) DESC, 1"
+            "SELECT donor_language FROM loans GROUP BY 1 ORDER BY COUNT(*) DESC, 1"
         )
         return list(dict.fromkeys(self._groups + donors))
 

@@ -7,6 +7,7 @@ from functools import cache
 from loanscope.figures.spec import VEGA_LITE, Spec
 
 MEDIA_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
+_GLOBALS = "window.vegaEmbed = vegaEmbed;"
 _PPI, _POINTS_PER_INCH = 300, 72
 _MOST_PIXELS = 40_000_000  # a tree of hundreds of leaves gets fewer to the inch
 
@@ -29,4 +30,4 @@ def browser_script() -> bytes:
     """Vega, Vega-Lite and vegaEmbed, of the versions that print."""
     import vl_convert
 
-    return vl_convert.javascript_bundle(vl_version=VEGA_LITE).encode()
+    return vl_convert.javascript_bundle(_GLOBALS, VEGA_LITE).encode()

@@ -26,8 +26,13 @@ class _Plane:
         low, high = places.min(axis=0), places.max(axis=0)
         span = (high - low) * (stretch, 1) * (1 + 2 * _MARGIN)
         span = np.maximum(span, span.max() / 100 or 1)
-        flattest = 0.8 if len(places) > 30 else 0.5  # many names need room
-        self.height = round(self.width * float(np.clip(span[1] / span[0], flattest, 1)))
+        # Many names need room, and a wide plot must still fit a screen's height.
+        is_wide = self.width > 800
+        flattest, tallest = (
+            0.8 if len(places) > 30 and not is_wide else 0.55,
+            0.75 if is_wide else 1.1,
+        )
+        self.height = round(self.width * float(np.clip(span[1] / span[0], flattest, tallest)))
         size = np.array([self.width, self.height])
         reach = (span / size).max() * size / (stretch, 1) / 2
         self.low, self.high = (low + high) / 2 - reach, (low + high) / 2 + reach
@@ -91,7 +96,7 @@ _AT = {"x": spec.pixels("x"), "y": spec.pixels("y")}
 def _mds(rows: list[Row], sheet: Sheet) -> Spec:
     plane = _Plane(np.array([(row["x"], row["y"]) for row in rows]), sheet)
     points = plane.points(rows, sheet)
-    symbols = units.symbol_layer(rows, points, sheet, 70 if len(rows) < _CROWD else 40, **_AT)
+    symbols = units.symbol_layer(rows, points, sheet, 70 if len(rows) < _CROWD else 40, _AT)
     axes = plane.axes("First dimension", "Second dimension")
     return plane.with_names(axes, points, symbols, sheet)
 
@@ -118,8 +123,12 @@ def _map(rows: list[Row], sheet: Sheet) -> Spec:
         point | {"colour": colour}
         for point, colour in zip(plane.points(rows, sheet), _mds_colours(rows), strict=True)
     ]
-    style = {"size": 110 if len(rows) < _CROWD else 45, "opacity": 1, "stroke": INK}
-    style |= {"strokeWidth": 0.4}
+    style = {
+        "size": 110 if len(rows) < _CROWD else 45,
+        "opacity": 1,
+        "stroke": INK,
+        "strokeWidth": 0.4,
+    }
     symbols = spec.layer(points, "point", style, fill=spec.given("colour"), tooltip=spec.TIP, **_AT)
     axes = plane.axes(
         "Longitude",

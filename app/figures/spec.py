@@ -5,6 +5,7 @@ name. On the page, a datum's `tip` shows on hover. A click follows its `link` (a
 or its `table` (one of Datasette's), or makes its `choose` ("name=value") the reader's choice.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -21,19 +22,36 @@ Y_AXIS = 50  # the width that a numeric axis takes at the left
 TIP = {"field": "tip"}
 FITTED = {"type": "fit-x", "contains": "padding"}
 
-# The first is shipped with vl-convert and has the IPA; the others have its widths.
-_FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
+# These have the same widths, and vl-convert brings Liberation Sans along.
+_FONT = "Arial, Liberation Sans, Helvetica, sans-serif"
+# For a letter that its font lacks, print takes any other, so such text asks for a fuller one.
+_FULLER_FONT = "DejaVu Sans, Noto Sans, Arial, Lucida Grande, Liberation Sans, sans-serif"
+_BEYOND_LATIN = "[^ -ſ‐-‧−]"
+_FULLER_WIDTH = 1.17
 _TITLE_SIZE = 13
+
+
+def font_of(text: str) -> Spec:
+    """The font for the text that an expression gives."""
+    return {"expr": f"test('{_BEYOND_LATIN}', {text}) ? '{_FULLER_FONT}' : '{_FONT}'"}
+
+
+def _font(text: str) -> str:
+    return _FULLER_FONT if re.search(_BEYOND_LATIN, text) else _FONT
+
+
 _CONFIG = {
     "font": _FONT,
     "aria": False,
     "view": {"stroke": None},
-    "text": {"fontSize": FONT_SIZE, "color": INK},
+    "text": {"fontSize": FONT_SIZE, "color": INK, "font": font_of("datum.name")},
+    "axisXQuantitative": {"labelFlush": False, "tickCount": {"expr": "ceil(width / 70)"}},
     "axis": {
         "labelFontSize": FONT_SIZE,
         "titleFontSize": 12,
         "titleFontWeight": "normal",
         "labelLimit": 0,
+        "labelFont": font_of("datum.label"),
         "gridColor": "#eeeeee",
         "domainColor": FAINT,
         "tickColor": FAINT,
@@ -44,6 +62,7 @@ _CONFIG = {
         "labelFontSize": FONT_SIZE,
         "titleFontWeight": "normal",
         "labelLimit": 0,
+        "labelFont": font_of("datum.label"),
         "titleLimit": 0,
         "offset": 12,
         "symbolLimit": 0,
@@ -94,7 +113,7 @@ def symbols(field: str, of: Mapping[str, Symbol], key: Spec | None, paint: str =
 
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """A slightly generous guess, since only the program that draws the text can measure it."""
-    return size * sum(map(_letter_width, text))
+    return size * sum(map(_letter_width, text)) * (1 if _font(text) == _FONT else _FULLER_WIDTH)
 
 
 def _letter_width(letter: str) -> float:
@@ -109,6 +128,7 @@ def _letter_width(letter: str) -> float:
 
 def wrapped(text: str, width: float, size: float = FONT_SIZE) -> list[str]:
     lines: list[str] = []
+    width /= 1 if _font(text) == _FONT else _FULLER_WIDTH  # one word changes every line's font
     for word in text.split():
         if lines and text_width(f"{lines[-1]} {word}", size) <= width:
             lines[-1] += f" {word}"
@@ -124,7 +144,8 @@ def finished(described: Spec, width: int, title: str = "", notes: Sequence[str] 
     whole = {"background": PAPER, "padding": PADDING, "config": _CONFIG, **described}
     if title:
         lines = wrapped(title, room / 1.08, _TITLE_SIZE)  # bold letters are wider
-        below = {"subtitle": wrapped(note, room), "subtitleFontSize": FONT_SIZE}
+        below: Spec = {"subtitle": wrapped(note, room), "subtitleFontSize": FONT_SIZE}
+        below |= {"font": _font(title), "subtitleFont": _font(note)}
         whole["title"] = {"text": lines, "fontSize": _TITLE_SIZE, "subtitlePadding": 6, **below}
     elif note:
         plain = {"fontSize": FONT_SIZE, "fontWeight": "normal", "color": QUIET}

@@ -17,7 +17,7 @@ _SYMBOL = 12
 _CLUSTER = 22
 _AT = {"x": spec.pixels("x"), "y": spec.pixels("y")}
 _TO = {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
-_SUPPORT = "A number behind a fork is its bootstrap support in per cent, paler below 50."
+_SUPPORT = "Any number behind a fork is its bootstrap support in per cent, paler below 50."
 _KEY = f"{_SUPPORT} The numbered bands are the clusters of the UPGMA tree."
 
 
@@ -85,7 +85,7 @@ class _Placed:
         scale = spec.number("distance", title, domain=[0, deepest], range=ends, nice=False)
         ticks = max(2, abs(self.tips - self.root) // 70)
         axis = {"orient": "top", "grid": False, "tickCount": ticks, "offset": 2, "format": "~f"}
-        return spec.layer([], "point", None, x=scale | {"axis": axis | {"labelFlush": False}})
+        return spec.layer([], "point", None, x=scale | {"axis": axis})
 
     def _tip(self, node: int) -> str:
         row, lines = self.tree.rows[node], [f"A group of {len(self.tree.members[node]):,}"]
@@ -142,7 +142,7 @@ def _tree(rows: list[Row], sheet: Sheet) -> Spec:
     layers = [
         *_Placed(tree, 8, tips).layers(title),
         *_cluster_bands(tree, tips + beside - _CLUSTER),
-        units.symbol_layer(tree.leaves(), leaves, sheet, 55, **_AT),
+        units.symbol_layer(tree.leaves(), leaves, sheet, 55, _AT, "top"),
         _names(leaves, 1),
     ]
     return _whole(layers, tips + beside, tree)
@@ -173,7 +173,7 @@ def _tanglegram(rows: list[Row], sheet: Sheet) -> Spec:
         *_Placed(whole, 8, tips).layers("With loans", only_whole),
         *_Placed(kept, far_tips + tips - 8, far_tips).layers("Without loans", only_kept),
         spec.layer(joins, "rule", line, tooltip=spec.TIP, **_AT, **_TO),
-        units.symbol_layer(whole.leaves(), left + right * has_second, sheet, 55, **_AT),
+        units.symbol_layer(whole.leaves(), left + right * has_second, sheet, 55, _AT, "top"),
         _names(left, 1),
         _names(right * has_second, -1),
     ]

@@ -49,7 +49,9 @@ def described(row: Row, sheet: Sheet) -> Row:
     }
 
 
-def symbol_layer(rows: list[Row], points: list[Row], sheet: Sheet, size: int, **at: Spec) -> Spec:
+def symbol_layer(
+    rows: list[Row], points: list[Row], sheet: Sheet, size: int, at: Spec, side: str = "bottom"
+) -> Spec:
     """Symbols for `points`, which `described` made of the `rows`, with their legend."""
     by = sheet.parameters["marks"]
     if by == "cluster":
@@ -61,6 +63,6 @@ def symbol_layer(rows: list[Row], points: list[Row], sheet: Sheet, size: int, **
     key = (
         spec.legend(symbols, sheet.width - spec.Y_AXIS) if len(symbols) <= 2 * MOST_GROUPS else None
     )
-    channels = spec.symbols("group", symbols, key)
+    channels = spec.symbols("group", symbols, key and key | {"orient": side})
     style = {"size": size, "opacity": 1, **outline}
     return spec.layer(points, "point", style, tooltip=spec.TIP, **channels, **at)

@@ -29,6 +29,10 @@ _CONCEPT_SETS = {
     "swadesh200": "{} of Swadesh's list of 200",
     "all_without_loans": "{}, with the loans left out",
 }
+_CONCEPTS = "SELECT COUNT(DISTINCT concept_id) FROM words"
+_CONCEPTS_OF_CHOSEN = """SELECT COUNT(DISTINCT concept_id) FROM forms WHERE variety_id IN (
+    SELECT id FROM varieties WHERE :language IN ('', language) AND :variety IN ('', id)
+)"""
 _LONGEST_PART = 40
 
 
@@ -74,8 +78,7 @@ class Terms:
             case "borrower":
                 return self._variety() or chosen.get("language") or "the whole wordlist"
             case "concepts":
-                [count] = self._connection.execute("SELECT COUNT(*) FROM concepts").fetchone()
-                return counted(count, "concept")
+                return counted(self._concepts(), "concept")
             case "branch":
                 return "one branch of " if chosen[term] else ""
         return chosen[term]
@@ -87,6 +90,12 @@ class Terms:
         values = [chosen.pop(name, "") for name in order] + list(chosen.values())
         parts = (re.sub(r"\W+", "_", value)[:_LONGEST_PART].strip("_") for value in values)
         return "-".join(filter(None, [figure, *parts]))
+
+    def _concepts(self) -> int:
+        """Those for which the chosen language or variety, or else any, has a form."""
+        chosen = {name: self._parameters.get(name, "") for name in ("language", "variety")}
+        query = _CONCEPTS_OF_CHOSEN if any(chosen.values()) else _CONCEPTS
+        return int(self._connection.execute(query, chosen).fetchone()[0])
 
     def _variety(self) -> str:
         query = "SELECT name FROM varieties WHERE id = ?"

@@ -45,7 +45,8 @@ def figure_routes(visiting: Visiting) -> dict[str, Any]:
 def _drawn(visit: Visit) -> Drawn:
     if visit.choices["figure"] not in FIGURES:
         raise NotFound("There is no such figure.")
-    if not (drawn := FIGURES[visit.choices["figure"]].draw(visit)):
+    drawn: Drawn | None = FIGURES[visit.choices["figure"]].draw(visit)
+    if not drawn:
         raise NotFound("The dataset has nothing to show for these choices.")
     return drawn
 

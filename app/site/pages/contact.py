@@ -19,9 +19,8 @@ SELECT {{unit}} AS name, MIN(id) AS id, COUNT(*) AS varieties,
     SUM((SELECT COUNT(*) FROM forms WHERE variety_id = varieties.id)) AS forms
 FROM varieties WHERE {_OF_LANGUAGE} GROUP BY 1"""
 _DONORS = f"""
-SELECT {{unit}} AS name, donor_language, SUM(loans) AS loans
-FROM variety_donors JOIN (SELECT id, name FROM varieties) ON id = variety_id
-WHERE {_OF_LANGUAGE} GROUP BY 1, 2 ORDER BY donor_language IS NULL, loans DESC, 2"""
+SELECT IIF('{{unit}}' = 'name', variety, language) AS name, donor_language, COUNT(*) AS loans
+FROM loans WHERE {_OF_LANGUAGE} GROUP BY 1, 2 ORDER BY donor_language IS NULL, 3 DESC, 2"""
 _ADAPTATIONS = f"""
 SELECT * FROM sound_adaptations WHERE {_OF_LANGUAGE} AND donor_sound <> sound
     AND score >= {_MIN_SCORE}
