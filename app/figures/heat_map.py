@@ -81,7 +81,8 @@ def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
     longest = max(spec.text_width(block["name"]) for block in blocks)
     room = sheet.width - 2 * spec.PADDING - min(longest, limit or longest) - 12
     side = len(blocks) * min(max(room // len(blocks), _SMALLEST_CELL), _LARGEST_CELL)
-    colour = spec.number("distance", "Distance", range=DISTANCE_RAMP, zero=True, interpolate="lab")
+    ramp = {"range": DISTANCE_RAMP, "interpolate": "lab", "clamp": True}
+    colour = spec.number("distance", "Distance", domain=_span(rows), **ramp)
     drawn = spec.layer(
         cells,
         "rect",
@@ -95,12 +96,19 @@ def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
             labelAlign="left",
             labelBaseline="middle",
         ),
-        fill=colour | {"legend": {"gradientLength": 160}},
+        fill=colour | {"legend": {"gradientLength": 160, "format": ".2f"}},
         tooltip=spec.TIP,
     )
     drawn["encoding"]["fill"]["condition"] = {"test": "!isValid(datum.distance)", "value": NEUTRAL}
     size = {"width": side, "height": side, "description": _note(blocks, rows, sheet)}
     return drawn | size | _pointing(blocks, sheet)
+
+
+def _span(rows: list[Row]) -> list[float]:
+    """From the least distance and not from 0, or unrelated languages would all look alike."""
+    known = [row["distance"] for row in rows if row["distance"] is not None]
+    low, high = min(known, default=0), max(known, default=0)
+    return [low, high] if low < high else [0, high or 1]
 
 
 def _side(field: str, **axis: object) -> Spec:

@@ -80,7 +80,7 @@ class Terms:
             case "concepts":
                 return counted(self._concepts(), "concept")
             case "branch":
-                return "one branch of " if chosen[term] else ""
+                return "the members of one branch of the tree of " if chosen[term] else ""
         return chosen[term]
 
     def stem(self, figure: str) -> str:
