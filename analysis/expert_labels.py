@@ -26,6 +26,7 @@ class Labels:
     cognates: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
     # (marks, 2): a pair of `corpus.cross` that a reviewer marked, and the mark.
     marks: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    loans_from_anywhere: pl.Series | None = None  # (forms,): as given, whatever donor was named
 
     @cached_property
     def marked_pairs(self) -> Ints:
@@ -59,6 +60,7 @@ def read_labels(
         _form_labels(corpus, tables["forms"], donors),
         _memberships(corpus, tables["cognates"]),
         _marks(corpus, tables["pair_labels"]),
+        tables["forms"]["loan"],
     )
 
 

@@ -14,6 +14,7 @@ import polars as pl
 from adbc_driver_manager import Error as SqliteError
 
 from loanscope import sql
+from loanscope.analysis.arrays import Ints
 from loanscope.analysis.corpus import Corpus
 from loanscope.analysis.expert_labels import Labels
 from loanscope.analysis.stage import run
@@ -186,9 +187,7 @@ def _analyse(
     corpus, labels, plan = make_plan(tables, settings, review.decided if review else None)
     about = dict(tables["about"].iter_rows()) | _facts(corpus, labels, settings)
     about |= donor_facts(tables["concepts"], plan.outside, settings)
-    database.add(
-        tables | {"about": pl.DataFrame({"key": list(about), "value": list(about.values())})}
-    )
+    database.add(tables | {"about": _as_table(about)})
     database.flush()
     published: dict[str, pl.DataFrame] = {}
     known: dict[str, Any] = {"corpus": corpus, "labels": labels, "plan": plan}
@@ -196,6 +195,7 @@ def _analyse(
         database.add(results)
         published |= {name: results[name] for name in _IN_CLDF if name in results}
     verdicts = known["verdicts"]
+    database.add({"about": _as_table(_set_facts(corpus, verdicts.sets))})
     if len(verdicts.decisions):
         published |= {"decisions": verdicts.decisions, "form_verdicts": verdicts.forms}
     add_results(staging / "cldf", published)
@@ -216,6 +216,17 @@ def _facts(corpus: Corpus, labels: Labels, settings: Settings) -> dict[str, str]
         "trained": ("yes" if labels.say_anything() else "on decisions") if settings.train else None,
     }
     return {key: str(value) for key, value in facts.items() if value is not None}
+
+
+def _set_facts(corpus: Corpus, sets: Ints) -> dict[str, str]:
+    """The home page gives these, and could not count them in time."""
+    members = pl.DataFrame({"set": sets, "variety": corpus.form_variety}).unique()
+    varieties = members["set"].value_counts()["count"]
+    return {"cognate_sets": str(len(varieties)), "shared_cognate_sets": str((varieties > 1).sum())}
+
+
+def _as_table(facts: dict[str, str]) -> pl.DataFrame:
+    return pl.DataFrame({"key": list(facts), "value": list(facts.values())})
 
 
 def _site_metadata(about: dict[str, str]) -> dict[str, Any]:

@@ -29,9 +29,9 @@ class Statement(NamedTuple):
 @cache
 def statements(pattern: str) -> dict[str, Statement]:
     """Each CREATE statement of some files, by the name of what it creates."""
-    # The other tables refer to the dataset's own, and the other views to the verdicts.
-    order = {"core": 0, "decisions": 1}
-    files = sorted(FOLDER.glob(pattern), key=lambda file: (order.get(file.stem, 2), file.stem))
+    # The other tables refer to the dataset's own, and the other views to the verdicts and loans.
+    order = {"core": 0, "decisions": 1, "loans": 2}
+    files = sorted(FOLDER.glob(pattern), key=lambda file: (order.get(file.stem, 3), file.stem))
     text = "\n".join(file.read_text("utf-8") for file in files)
     return {name: Statement(heading, code) for heading, code, name in _STATEMENT.findall(text)}
 

@@ -1,7 +1,7 @@
 CREATE INDEX words_by_concept ON words (concept_id);
 CREATE INDEX forms_by_word ON forms (word_id, id);
 CREATE INDEX forms_by_variety ON forms (variety_id);
-CREATE INDEX forms_by_concept ON forms (concept_id);
+CREATE INDEX forms_by_concept ON forms (concept_id, loan);
 CREATE INDEX cognates_by_form ON cognates (form_id);
 CREATE INDEX borrowings_by_form ON borrowings (form_id);
 CREATE UNIQUE INDEX pairs_key ON pairs (word_a, word_b);

@@ -13,7 +13,7 @@ from datasette.app import Datasette
 
 import loanscope
 from benchmarks.addresses import addresses
-from loanscope.site.figures.catalogue import FIGURES
+from loanscope.figures.catalogue import FIGURES
 from tests.helpers import COMMAND, SMALL, browse, example_rows, links, run, serving, write_rows
 
 MARKUP = "<i x='\">&"

@@ -1,14 +1,35 @@
 """The stage that describes the contact that the loans show."""
 
+import polars as pl
+
 from loanscope.analysis.contact.adaptations import adaptation_table
 from loanscope.analysis.contact.groups import group_changes
 from loanscope.analysis.corpus import Corpus
 from loanscope.analysis.decisions.stages import Verdicts
+from loanscope.analysis.expert_labels import Labels
 from loanscope.analysis.stage import Output, Tables, stage
 
 
-@stage("Describing the contact", tables=["sound_adaptations", "group_changes"])
-def describe_contact(corpus: Corpus, verdicts: Verdicts, trees: Tables) -> Output[None]:
+@stage("Describing the contact", tables=["sound_adaptations", "field_forms", "group_changes"])
+def describe_contact(
+    corpus: Corpus, labels: Labels, verdicts: Verdicts, trees: Tables
+) -> Output[None]:
     yield {"sound_adaptations": adaptation_table(corpus, verdicts.forms)}
+    yield {"field_forms": _field_forms(corpus, labels)}
     if trees:
         yield {"group_changes": group_changes(trees["positions"], trees["tree_nodes"])}
+
+
+def _field_forms(corpus: Corpus, labels: Labels) -> pl.DataFrame:
+    concept = corpus.word_concept[corpus.form_word]
+    forms = pl.DataFrame(
+        {
+            "language": corpus.varieties["language"].gather(corpus.form_variety),
+            "semantic_field": corpus.concepts["semantic_field"].gather(concept),
+            "label": labels.loans_from_anywhere,
+        }
+    )
+    counts = forms.group_by("language", "semantic_field").agg(
+        forms=pl.len(), judged=pl.col("label").count(), expert_loans=pl.col("label").sum()
+    )
+    return counts.sort("language", "semantic_field")

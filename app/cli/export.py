@@ -1,5 +1,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -82,20 +83,24 @@ def command(
     **choices: Any,
 ) -> None:
     """Write a result's tables, trees, distances, cognates or figures for other programs."""
+    from loanscope.outputs.currency import up_to_date
     from loanscope.outputs.export import export
     from loanscope.result import Result
 
+    note = partial(click.echo, err=True)
     result, kinds = Result(folder), [kind for kind in formats if kind in _FIGURE_FORMATS]
     if (figures or choose) and not kinds:
         raise InputError("--figure and --choose need --format svg, pdf or png.")
     if malformed := [text for text in choose if "=" not in text]:
         raise InputError(f"--choose takes NAME=VALUE, as in language=Uzbek, not {malformed[0]}.")
+    if kinds:
+        result = up_to_date(result, note)
     chosen = {name: choices[name] for name in ("measure", "concept_set", "level") if choices[name]}
     chosen |= dict(text.split("=", 1) for text in choose)
     paths = export(
         result,
         [kind for kind in formats if kind not in kinds],
-        note=lambda text: click.echo(text, err=True),
+        note=note,
         figures=_figure_writers(folder, kinds, figures, chosen) if kinds else None,
         **choices,
     )

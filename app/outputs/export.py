@@ -1,7 +1,7 @@
 """A result's tables, trees and distances as files for other programs."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -54,6 +54,7 @@ def export(
     force: bool = False,
     note: Callable[[str], None] = lambda text: None,
     tree: str = "upgma",
+    figures: Mapping[str, Writer] | None = None,
 ) -> list[Path]:
     if unknown := set(tables) - set(result.tables):
         raise InputError(f"--table: there is no {min(unknown)}, only {', '.join(result.tables)}.")
@@ -62,7 +63,7 @@ def export(
         follows_at_once |= {"csv", "parquet", "xlsx"}
     if set(formats) - follows_at_once:
         result = up_to_date(result, note)
-    writers: dict[str, Writer] = {}
+    writers = dict(figures or {})
     for kind in formats:
         if kind in _EXTENSIONS:
             phylogeny = Phylogeny(result, measure or DEFAULT_MEASURE, concept_set, level)

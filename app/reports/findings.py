@@ -38,7 +38,7 @@ def findings(connection: sqlite3.Connection) -> list[str]:
     spans_families = families > 1 and about["cross_family_pairs"] != "0"
     return [
         size,
-        *(_cognates(rows) if varieties > 1 and not spans_families else ()),
+        *(_cognates(rows, about) if varieties > 1 and not spans_families else ()),
         *_her_sets(rows),
         *loan_findings(connection, about),
         *_scores(rows, about),
@@ -50,13 +50,10 @@ def findings(connection: sqlite3.Connection) -> list[str]:
     ]
 
 
-def _cognates(rows: Any) -> Iterator[str]:
-    [(sets, shared)] = rows(
-        "SELECT COUNT(*), SUM(varieties > 1) FROM (SELECT COUNT(DISTINCT variety_id) AS varieties "
-        "FROM form_verdicts WHERE cognate_set IS NOT NULL GROUP BY cognate_set)"
-    )
-    if not sets:  # built before there were any
+def _cognates(rows: Any, about: dict[str, str]) -> Iterator[str]:
+    if "cognate_sets" not in about:  # built before there were any
         return
+    sets, shared = int(about["cognate_sets"]), int(about["shared_cognate_sets"])
     kind = "cognate set" if any(_her_sets(rows)) else "automatic cognate set"
     yield f"{counted(sets, kind)}, {shared:,} of them in two varieties or more."
     yield from _percentages(rows)

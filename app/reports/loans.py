@@ -35,7 +35,7 @@ def loan_findings(connection: sqlite3.Connection, about: Mapping[str, str]) -> l
 def _total(connection: sqlite3.Connection, parts: list[str]) -> str:
     [(forms, loans, is_reviewed)] = connection.execute(
         "SELECT (SELECT COUNT(*) FROM forms), COUNT(*), "
-        "EXISTS (SELECT 1 FROM decision_scores) FROM form_verdicts WHERE is_loan = 1"
+        "EXISTS (SELECT 1 FROM decision_scores) FROM loans"
     )
     one, many = ("counts as", "count as") if is_reviewed else ("looks", "look")
     if not loans:
@@ -56,10 +56,7 @@ def _who_decided(connection: sqlite3.Connection) -> Iterator[str]:
 
 
 def _by_language(connection: sqlite3.Connection) -> list[str]:
-    query = (
-        "SELECT donor_language, COUNT(*) FROM form_verdicts WHERE is_loan = 1 "
-        "GROUP BY 1 ORDER BY 2 DESC, 1"
-    )
+    query = "SELECT donor_language, COUNT(*) FROM loans GROUP BY 1 ORDER BY 2 DESC, 1"
     loans = dict(map(tuple, connection.execute(query)))
     unknown = loans.pop(None, 0)
     parts = [f"{count:,} from {donor}" for donor, count in loans.items()]

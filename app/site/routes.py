@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from datasette import NotFound, Response
+from datasette import Response
 
 from loanscope.reports.loans import were_sought
 from loanscope.reports.wording import counted, listed
 from loanscope.site.earlier_formats import as_today
-from loanscope.site.figures.catalogue import FIGURES
+from loanscope.site.figure_routes import figure_routes
 from loanscope.site.pages import (
     analyses,
     cognates,
@@ -95,15 +95,6 @@ def routes(database: Any) -> list[tuple[str, Any]]:
 
         return view
 
-    async def figure(datasette: Any, request: Any) -> Any:
-        name = request.url_vars["name"]
-        if name not in FIGURES:
-            raise NotFound("There is no such figure.")
-        drawn = await visiting(request, FIGURES[name].draw)
-        if not drawn:
-            raise NotFound("The dataset has nothing to show for these choices.")
-        return _download(drawn.svg.encode(), "image/svg+xml", f"{name}.svg")
-
     async def sheet(datasette: Any, request: Any) -> Any:
         return _download(await visiting(request, review.sheet_file), _XLSX, "review.xlsx")
 
@@ -114,7 +105,7 @@ def routes(database: Any) -> list[tuple[str, Any]]:
         return Response(path.read_bytes(), content_type=kind)
 
     files = {
-        r"/figure/(?P<name>[a-z-]+)\.svg": figure,
+        **figure_routes(visiting),
         r"/review\.xlsx": sheet,
         r"/-/loanscope/(?P<name>site\.css|tables\.css|slider\.js|review\.js)": static,
     }

@@ -124,7 +124,8 @@ CREATE TABLE cluster_words (
     level TEXT NOT NULL,  -- variety or site
     cluster INTEGER NOT NULL,  -- Number of the cluster
     rank INTEGER NOT NULL,  -- 1 for the most distinguishing
-    word_id INTEGER NOT NULL,  -- The cluster's commonest word for the concept
+    word_id INTEGER NOT NULL,  -- The cluster's commonest word for the concept; of several, the nearest to its other words
     distance_inside DOUBLE NOT NULL,  -- The concept's mean distance within the cluster
-    distance_outside DOUBLE NOT NULL  -- Its mean distance from the cluster to the rest
+    distance_outside DOUBLE NOT NULL,  -- Its mean distance from the cluster to the rest
+    members INTEGER NOT NULL  -- The cluster's members that have a word of just these sounds
 );

@@ -12,6 +12,15 @@ CREATE TABLE sound_adaptations (
     examples TEXT NOT NULL  -- Up to three of the donor's words, with their loans and concepts
 );
 
+-- How many forms each language has in each semantic field. field_loans sets the loans against them.
+CREATE TABLE field_forms (
+    language TEXT NOT NULL,  -- The language
+    semantic_field TEXT,  -- Concepticon's semantic field; empty for concepts without one
+    forms INTEGER NOT NULL,  -- Number of forms
+    judged INTEGER NOT NULL,  -- Those that the experts call borrowed or not
+    expert_loans INTEGER NOT NULL  -- Those that they call borrowed
+);
+
 -- The groups that a UPGMA tree loses or gains when the loans are left out, if at least
 -- half of its bootstrap trees have them.
 -- facets: measure, level, change

@@ -9,8 +9,7 @@ SELECT
     CAST(CAST(found.loans AS DOUBLE) / totals.forms AS DOUBLE) AS share  -- Loans as a share of the forms
 FROM (
     SELECT variety_id, donor_language, COUNT(*) AS loans
-    FROM form_verdicts
-    WHERE is_loan = 1
+    FROM loans JOIN forms ON forms.id = form_id
     GROUP BY 1, 2
 ) AS found
 JOIN (SELECT variety_id, COUNT(*) AS forms FROM forms GROUP BY variety_id) AS totals
@@ -21,15 +20,16 @@ JOIN varieties ON varieties.id = found.variety_id;
 -- facets: language, semantic_field
 CREATE VIEW field_loans AS
 SELECT
-    varieties.language,
-    concepts.semantic_field,  -- Concepticon's semantic field; empty for concepts without one
-    CAST(COUNT(*) AS INTEGER) AS forms,  -- Number of forms
-    CAST(SUM(v.is_loan) AS INTEGER) AS loans,  -- Borrowed forms
-    CAST(AVG(v.is_loan) AS DOUBLE) AS share,  -- Loans as a share of the forms
-    CAST(AVG(forms.loan) AS DOUBLE) AS expert_share  -- The same by the experts' labels
-FROM form_verdicts AS v
-JOIN forms ON forms.id = v.form_id
-JOIN varieties ON varieties.id = forms.variety_id
-JOIN concepts ON concepts.id = forms.concept_id
-WHERE v.is_loan IS NOT NULL
+    language,
+    semantic_field,  -- Concepticon's semantic field; empty for concepts without one
+    CAST(SUM(forms) AS INTEGER) AS forms,  -- Number of forms
+    CAST(SUM(loans) AS INTEGER) AS loans,  -- Borrowed forms
+    CAST(CAST(SUM(loans) AS DOUBLE) / SUM(forms) AS DOUBLE) AS share,  -- Loans as a share of the forms
+    CAST(CAST(SUM(expert_loans) AS DOUBLE) / NULLIF(SUM(judged), 0) AS DOUBLE) AS expert_share  -- The same by the experts' labels
+FROM (
+    SELECT language, semantic_field, forms, 0 AS loans, judged, expert_loans FROM field_forms
+    UNION ALL
+    SELECT loans.language, semantic_field, 0, 1, 0, 0
+    FROM loans JOIN forms ON forms.id = form_id JOIN concepts ON concepts.id = concept_id
+) AS counts
 GROUP BY 1, 2;

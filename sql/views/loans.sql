@@ -36,7 +36,10 @@ JOIN forms ON forms.id = v.form_id
 JOIN varieties ON varieties.id = v.variety_id
 JOIN concepts ON concepts.id = v.concept_id
 LEFT JOIN forms AS source ON source.id = v.source_form_id
-WHERE v.is_loan = 1;
+-- This list only saves SQLite from reading every form
+WHERE v.is_loan = 1 AND v.form_id IN (
+    SELECT form_id FROM form_predictions WHERE is_loan = 1 UNION ALL SELECT form_id FROM decisions
+);
 
 -- Each variety's loans by donor family. variety_donors has them by donor language.
 CREATE VIEW variety_loans AS
@@ -54,8 +57,7 @@ FROM (
             ELSE direction
         END AS donor,
         COUNT(*) AS loans
-    FROM form_verdicts
-    WHERE is_loan = 1
+    FROM loans JOIN forms ON forms.id = form_id
     GROUP BY 1, 2
 ) AS found
 JOIN (SELECT variety_id, COUNT(*) AS forms FROM forms GROUP BY variety_id) AS totals
@@ -64,15 +66,16 @@ JOIN (SELECT variety_id, COUNT(*) AS forms FROM forms GROUP BY variety_id) AS to
 -- The share of each concept's forms that are borrowed.
 CREATE VIEW concept_borrowability AS
 SELECT
-    v.concept_id,
-    CAST(COUNT(*) AS INTEGER) AS forms,  -- Number of forms
-    CAST(SUM(v.is_loan) AS INTEGER) AS loans,  -- Borrowed forms
-    CAST(AVG(v.is_loan) AS DOUBLE) AS share,  -- Loans as a share of the forms
-    CAST(AVG(forms.loan) AS DOUBLE) AS expert_share  -- The same by the experts' labels
-FROM form_verdicts AS v
-JOIN forms ON forms.id = v.form_id
-WHERE v.is_loan IS NOT NULL
-GROUP BY v.concept_id;
+    totals.concept_id,
+    CAST(totals.forms AS INTEGER) AS forms,  -- Number of forms
+    CAST(COALESCE(found.loans, 0) AS INTEGER) AS loans,  -- Borrowed forms
+    CAST(CAST(COALESCE(found.loans, 0) AS DOUBLE) / totals.forms AS DOUBLE) AS share,  -- Loans as a share of the forms
+    CAST(totals.expert_share AS DOUBLE) AS expert_share  -- The same by the experts' labels
+FROM (SELECT concept_id, COUNT(*) AS forms, AVG(loan) AS expert_share FROM forms GROUP BY 1) AS totals
+LEFT JOIN (
+    SELECT concept_id, COUNT(*) AS loans FROM loans JOIN forms ON forms.id = form_id GROUP BY 1
+) AS found ON found.concept_id = totals.concept_id
+WHERE EXISTS (SELECT 1 FROM form_predictions);
 
 -- Pairs on which the detector is at least 90% sure, and the experts say the opposite.
 CREATE VIEW disagreements AS

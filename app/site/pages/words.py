@@ -4,8 +4,9 @@ from collections import Counter
 from typing import Any
 
 from loanscope.cldf.errors import InputError
+from loanscope.figures.catalogue import FIGURES
+from loanscope.figures.units import DEFAULT_CLASSIFICATION
 from loanscope.reports.findings import DEFAULT_MEASURE, findings
-from loanscope.site.figures.catalogue import DEFAULT_CLASSIFICATION, FIGURES
 from loanscope.site.functions import LONGEST_WORD, compare_words
 from loanscope.site.pages.forms import origins
 from loanscope.site.pages.verdicts import SHOWN, by_verdict
