@@ -28,6 +28,8 @@ def followed(old, new, **keywords):
         ("a/book/kitab a/book/kitap", "a/book/kitap", None),
         ("a/weak/hafta", "a/week/hafta", "a/week/hafta"),
         ("a/weak/hafta b/weak/sust", "a/week/hafta b/weak/sust", "a/week/hafta"),
+        ("a/fire/ot", "a/fire/olow a/grass/ot", None),
+        ("a/leaf/japraq b/leaf/jalpraq", "a/leaf/jalpraq b/leaf/japraq", None),
         ("a/hand/qol", "a/arm/qol a/palm/qol", None),
         ("uzbk/eye/koz uzbek/ear/qulaq", "uzbek/eye/koz uzbek/ear/qulaq", "uzbek/eye/koz"),
         ("x/eye/koz x/ear/qulaq", "y/Auge/koz y/ear/qulaq", None),

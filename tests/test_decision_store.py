@@ -66,7 +66,7 @@ def test_decisions_wait_while_excel_has_the_file(tmp_path, file, monkeypatch):
         assert "cannot be written" in Store(tmp_path).notices[0]
     with changing(tmp_path):
         pass
-    (tmp_path / ".loanscope-journal.json").unlink()
+    (tmp_path / ".loanscope-journal.jsonl").unlink()
     assert said(tmp_path) == {"a": "no", "b": "yes", "d": "yes", "e": "no"}
 
 
@@ -83,16 +83,43 @@ def test_a_spreadsheet_that_saves_an_older_copy_erases_nothing(tmp_path, file):
     assert said(tmp_path) == {"a": "no", "b": "yes", "x": "no", "y": "no"}
 
 
-def test_a_row_that_she_deletes_stays_deleted(tmp_path, file):
+def test_so_it_is_after_many_decisions_a_sheet_and_an_edit_of_her_own_column(tmp_path, file):
+    file.write_bytes(b"variety,concept,form,borrowed,source\r\nUzbek,book,a,yes,\r\n")
+    opened, forms = file.read_bytes(), [f"w{number}" for number in range(250)]
+    with changing(tmp_path) as store:
+        for form in forms:
+            store.change(form, [Change(Key("Uzbek", "book", form), "borrowed", "", "no")])
+        store.change("sheet", [Change(Key("Uzbek", "book", "s"), "borrowed", "", "no")], False)
+    # She has also typed the last word that she saw.
+    file.write_bytes(opened.replace(b"yes,", b"yes,Doerfer") + b"Uzbek,book,w249,no\r\n")
+    assert said(tmp_path).keys() == {"a", *forms}
+    with changing(tmp_path) as store:
+        assert "1 form" in store.deletion
+        store.settle_deletion(put_back=True)
+    assert said(tmp_path).keys() == {"a", "s", *forms} and b"Doerfer" in file.read_bytes()
+
+
+def test_a_row_that_she_deletes_stays_deleted_but_is_not_forgotten(tmp_path, file):
     for form in "abc":
         say(tmp_path, form, "yes")
     lines = file.read_bytes().splitlines(keepends=True)
     file.write_bytes(b"".join(lines[:-1]))
-    assert said(tmp_path).keys() == {"a", "b"} and "Undo" in Store(tmp_path).notices[0]
+    say(tmp_path, "d", "no")
+    file.write_bytes(file.read_bytes().replace(lines[1], b"") + b"Uzbek,book,x,no")
+    assert said(tmp_path).keys() == {"b", "d", "x"}
+    with changing(tmp_path) as store:
+        assert {change.key.form for change in store.set_aside} == {"a", "c"}
+        store.settle_deletion(put_back=False)
+    assert said(tmp_path).keys() == {"b", "d", "x"} and not Store(tmp_path).deletion
+
+
+def test_a_journal_that_a_crash_cut_short(tmp_path):
+    say(tmp_path, "a", "yes")
+    with (tmp_path / ".loanscope-journal.jsonl").open("ab") as journal:
+        journal.write(b'\n{"text": "b", "chan')
+    say(tmp_path, "c", "no")
     undo(tmp_path)
-    assert said(tmp_path).keys() == {"a", "b", "c"}
-    file.write_bytes(b"".join([lines[0], *lines[2:], b"Uzbek,book,x,no"]))
-    assert said(tmp_path).keys() == {"b", "c", "x"} and not Store(tmp_path).notices
+    assert said(tmp_path) == {"a": "yes"}
 
 
 def test_writers_take_turns(tmp_path):

@@ -246,3 +246,38 @@ def test_marks_become_decisions_and_outlast_corrections(example):
     assert {form.lower(): v for form, v in hers().items()} == {
         f.lower(): v for f, v in before.items()
     }
+
+
+def test_loose_rows_and_donors_follow_too_and_stay_with_their_word():
+    decide(
+        ("Kazakh", "book", "kiteb", "", "Tajik", "", ""),
+        ("Kazakh", "stone", "", "no", "", "", ""),
+        ("Uzbek", "stone", "", "no", "", "", ""),
+    )
+    correct(("Kazakh", "Qazaq"), ("Tajik", "Tajiki"), ("tɔʃ", "qaja"))
+    run("build", "res")
+    assert hers() == {"Qazaq-book-1": 1, "Qazaq-stone-1": 0}
+    assert hers("donor_language") == {"Qazaq-book-1": "Tajiki"}
+
+    later = [
+        COLUMNS[:5],
+        ("Kazakh", "book", "kɪtap", "n", ""),
+        ("Qazaq", "stone", "tas", "", "Arabic"),
+    ]
+    assert "Decisions used: 2 of the 3" in run(
+        "update", "res", "--labels", write_rows(Path("l.csv"), later)
+    )
+    assert hers() == {"Qazaq-book-1": 0, "Qazaq-stone-1": 1}
+
+
+def test_her_sets_are_the_same_after_a_subset():
+    water = loanscope.open("res")["cognate_predictions"].filter(form_id="Tajik-water-1")
+    decide(
+        ("Uzbek", "water", "suw", "", "", str(water["cognate_set"].item()), ""),
+        ("Uzbek", "book", "kitɔb", "", "", "A", ""),
+        ("Kazakh", "book", "kɪtap", "", "", "A", ""),
+    )
+    run("build", "res", "--subset", "family=Turkic")
+    result = loanscope.build("res", subset=None)
+    assert set_of(result, "Uzbek-book-1") == {"Uzbek", "Kazakh"}
+    assert set_of(result, "Uzbek-water-1") == {"Uzbek", "Tajik", "Persian"}

@@ -167,6 +167,9 @@ def test_only_her_own_page_can_write_and_only_she_sees_notes():
             assert tab.act("borrowed", "Uzbek-eye-1", **faulty).status_code in (400, 409)
 
         assert tab.act("borrowed", "Uzbek-eye-1", donor="<b>X", note="<i>hush").is_success
+        assert tab.act("note", "Uzbek-eye-1", note="").status_code == 409
+        tab.act("move", "Uzbek-eye-1", target="new", note="apart").raise_for_status()
+        assert in_file()[0]["note"] == "<i>hush; apart"
         for page in ("/concept/eye", "/form/Uzbek-eye-1", "/review?of=Uzbek-eye-1"):
             hers, public = tab.get(page), httpx.get(tab.origin + page).text
             assert "&lt;i&gt;hush" in hers.text and hers.headers["x-frame-options"] == "DENY"

@@ -79,7 +79,8 @@ def _who_decided(result: Result, reviewer: str) -> Iterator[str]:
     yield (
         f"`cldf/{RESULTS['form_verdicts'].file}` is the result, and says who decided on each form. "
         "The distances and trees follow it. The tables `automatic_…` keep the method's own "
-        "predictions, also where they were overruled."
+        "predictions, and CLDF's standard tables the source's own labels, also where they were "
+        "overruled."
     )
 
 

@@ -31,7 +31,7 @@ METADATA = "metadata.json"
 PROJECT = "loanscope.toml"
 MARKS = "loanscope-marks.csv"
 DECISIONS = "decisions.csv"
-JOURNAL = ".loanscope-journal.json"
+JOURNAL = ".loanscope-journal.jsonl"
 _STAGING, _COMMITTED, _LOCK = ".loanscope-staging", ".loanscope-committed", ".loanscope-lock"
 # Seconds that a file may stay open before a build gives up: a page or a virus scan needs less.
 PATIENCE = 10.0

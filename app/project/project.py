@@ -97,13 +97,15 @@ class Project:
             reading = ReadOptions.declared().keys() - {"labels"}
             if self._request.clear or reading & self._request.options.keys():
                 raise InputError(f"That needs the source. {self._lost_source()}")
-            options = {name: value for name, value in options.items() if name not in reading}
+            unused = reading - {"places", "encoding"}  # the outlines are not in the dataset
+            options = {name: value for name, value in options.items() if name not in unused}
         for name, option in Settings.declared().items():
             files = [] if name in self._request.options else option.files(options.get(name, ()))
             if missing := [path for path in files if not path.is_file()]:
                 raise InputError(
                     f"{self.folder} remembers {option.flag} {missing[0]}, which is not there. "
-                    f"Give {option.flag} again, or drop it with --clear {option.spellings[1]}."
+                    f"Put it back, or correct {self.folder / PROJECT}. Or build with "
+                    f"{option.flag} again, or with --clear {option.spellings[1]}."
                 )
         return Settings(**options)
 

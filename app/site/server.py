@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import uvicorn
-from datasette import Request
+from datasette import Request, Response
 from datasette.app import Datasette
 
 from loanscope.cldf.errors import InputError, typed
@@ -115,7 +115,12 @@ class _Site:
         return self._desk.now()
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
-        request = Request(scope, receive)
+        try:
+            await self._answer(Request(scope, receive), send)
+        except InputError as error:  # the folder has been moved, or damaged
+            await Response.text(str(error), status=503).asgi_send(send)
+
+    async def _answer(self, request: Any, send: Any) -> None:
         if is_changing(self._folder):
             await asyncio.to_thread(read_manifest, self._folder)
         if (self._folder / MANIFEST).exists() and self._stamp() != self._built:

@@ -26,7 +26,7 @@ def corrections(old: Listing, new: Listing, same_subset: bool = True) -> dict[Ke
         now = {was: _with(key, part, names.get(key[part], key[part])) for was, key in now.items()}
 
     found: dict[Key, Key | None] = {was: key if key in added else None for was, key in now.items()}
-    free = _Added(added - set(found.values()), new)
+    free = _Added(added - set(found.values()), old, new)
     offers = {
         was: free.like(key, old.by_key[was][0].value) for was, key in now.items() if not found[was]
     }
@@ -74,8 +74,8 @@ def _new_names(lost: list[Key], added: Collection[Key], part: int) -> dict[str, 
 class _Added:
     """The new keys, by each two of their three parts."""
 
-    def __init__(self, keys: Collection[Key], listing: Listing) -> None:
-        self._listing = listing
+    def __init__(self, keys: Collection[Key], old: Listing, new: Listing) -> None:
+        self._old, self._listing = old, new
         self._keys: dict[Key, list[Key]] = defaultdict(list)
         for key in sorted(keys):
             for part in range(len(key)):
@@ -91,6 +91,10 @@ class _Added:
         reread = [other for other in in_cell if self._listing.by_key[other][0].value == value]
         yield reread if len(reread) == 1 else []
         respelled = [other for other in in_cell if are_alike(key.form, other.form)]
-        yield respelled + self._keys.get(key._replace(concept=""), [])
         of_others = self._keys.get(key._replace(variety=""), [])
+        # If another of the same varieties has just got it, their columns may have been swapped.
+        swapped = [other for other in of_others if self._old.varieties.ids(other.variety)]
+        yield respelled and respelled + swapped
+        # Where another word has taken its place, the same form elsewhere is a homonym.
+        yield [] if in_cell else self._keys.get(key._replace(concept=""), [])
         yield [other for other in of_others if are_alike(key.variety, other.variety)]

@@ -15,7 +15,7 @@ HISTORY = ".loanscope-history.json"
 class History:
     """Forms and sets are known by their fingerprints."""
 
-    # The form that each vanished one last was. If that has gone too, none may take its decision.
+    # What each vanished form or variety last was. If that has gone too, none may take its place.
     became: Mapping[str, str] = field(default_factory=dict)
     anchors: Mapping[str, str | None] = field(default_factory=dict)  # see `Decided`
     newcomers: list[str] = field(default_factory=list)
@@ -31,16 +31,14 @@ class History:
     def write(self, folder: Path) -> None:
         (folder / HISTORY).write_bytes(json.dumps(asdict(self), sort_keys=True).encode())
 
-    def after(
-        self, corrections: Mapping[Key, Key | None], written: Iterable[Key], added: Iterable[Key]
-    ) -> "History":
-        """All the latest corrections are kept, since she may be deciding while the build runs.
-
-        Of earlier ones, only those of the `written` keys are.
-        """
+    def after(self, corrections: Mapping[Key, Key | None], added: Iterable[Key]) -> "History":
+        """It keeps the corrections of all forms, since an old page or sheet may yet name any."""
         latest = {fingerprint(*was): fingerprint(*(now or was)) for was, now in corrections.items()}
-        wanted = {fingerprint(*key.folded()) for key in written}
-        earlier = {was: latest.get(now, now) for was, now in self.became.items() if was in wanted}
+        moves = {(was.variety, now.variety) for was, now in corrections.items() if now}
+        latest |= {fingerprint(was): fingerprint(now) for was, now in sorted(moves) if was != now}
+        earlier = {was: latest.get(now, now) for was, now in self.became.items()}
         anchors = {name: form and latest.get(form, form) for name, form in self.anchors.items()}
         newcomers = [latest.get(form, form) for form in self.newcomers]
-        return History(earlier | latest, anchors, newcomers + [fingerprint(*key) for key in added])
+        # A form that comes back, as after a subset, is one that she has seen.
+        unseen = {fingerprint(*key) for key in added} - self.became.keys()
+        return History(earlier | latest, anchors, [*newcomers, *sorted(unseen)])

@@ -13,6 +13,7 @@ from loanscope.cldf.wordlist import Wordlist
 from loanscope.etl.cleaning.varieties import variety_column
 from loanscope.project.decisions.attachment import Attachment
 from loanscope.project.decisions.corrections import corrections
+from loanscope.project.decisions.finder import Finder
 from loanscope.project.decisions.history import HISTORY, History
 from loanscope.project.decisions.keys import Key
 from loanscope.project.decisions.listing import Listing
@@ -44,13 +45,13 @@ class Review:
         self._store, self._listing = Store(folder), _listing(wordlist)
         self._earlier, self._old = earlier, self._listing
         self._corrections: dict[Key, Key | None] = {}
-        self._history = self._follow_corrections(settings)
+        self._finder = Finder(self._listing, self._follow_corrections(settings))
         self._new_marks = self._attach_marks(wordlist, str(settings["group_by"]))
         self._imported = sheets.as_decisions(self._attach(self._store))
         self._attachment = self._with_imported(self._store)
 
     def _attach(self, store: Store) -> Attachment:
-        return Attachment(store.table.decisions(), self._listing, self._history)
+        return Attachment(store.table.decisions(), self._finder)
 
     def _with_imported(self, store: Store) -> Attachment:
         changes = changes_for(self._imported, self._attach(store), store.table)
@@ -59,7 +60,7 @@ class Review:
 
     def _follow_corrections(self, settings: Mapping[str, object]) -> History:
         built, decisions = Built(self._folder), self._store.table.decisions()
-        history = built.history
+        history = History.read(self._folder)
         # A build is also the cure for a damaged database, so it must do without one.
         with suppress(InputError):
             if self._earlier:
@@ -73,7 +74,7 @@ class Review:
         added = (
             self._listing.by_key.keys() - self._old.by_key.keys() - set(self._corrections.values())
         )
-        return history.after(self._corrections, (decision.key for decision in decisions), added)
+        return history.after(self._corrections, added)
 
     def _attach_marks(self, wordlist: Wordlist, group_by: str) -> list[Mark]:
         """Returns those that have not become decisions yet."""
@@ -148,12 +149,15 @@ def decision_notes(attachment: Attachment, store: Store) -> Iterator[str]:
     if followed := attachment.followed:
         some = "; ".join(f"{decision.key} is {key}" for decision, key in followed[:_SHOWN])
         more = "; and more" * (len(followed) > _SHOWN)
-        yield f"Decisions that follow a correction: {len(followed):,}. {some}{more}."
+        count = len(followed)
+        yield f"Decisions whose form the wordlist writes otherwise: {count:,}. {some}{more}."
     if troubles := attachment.troubles:
         yield (
-            f"Decisions that need attention: {len(troubles):,}. They are kept. Correct their rows, "
-            "or reattach them on the Review page."
+            f"Decisions that need attention: {len(troubles):,}. They are kept, and count once they "
+            "fit. The Review page can reattach them."
         )
         for decision, why, _ in troubles[:_SHOWN]:
             yield f"{DECISIONS}, row {decision.row}, {decision.key}: {why}."
     yield from store.notices
+    if store.deletion:
+        yield f"{store.deletion} The Review page can put them back."

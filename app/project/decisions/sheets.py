@@ -10,6 +10,7 @@ from loanscope.etl.readers.grid import Grid, read_grids
 from loanscope.project.decisions.attachment import Attachment
 from loanscope.project.decisions.edictor import Member, edictor_header, edited_sets, set_name
 from loanscope.project.decisions.keys import fold
+from loanscope.project.decisions.reading import said
 from loanscope.project.decisions.store import Store
 from loanscope.project.decisions.table import FIELDS, Change, Decision, Table, find_columns
 from loanscope.project.folder import MARKS
@@ -86,8 +87,9 @@ def changes_for(decisions: Iterable[Decision], current: Attachment, table: Table
     changes: list[Change] = []
     for decision in decisions:
         fields = {column: text for column, text in decision.fields.items() if text}
-        if decision.borrowed.lower() == "no":
-            fields.setdefault("donor", "")
+        is_loan = said(*decision[2:5])[0].is_loan
+        if is_loan is not None:
+            fields = ({"borrowed": "yes"} if is_loan else {"donor": ""}) | fields
         if forms := current.forms_of(decision.key):
             changes += current.changes(forms, fields)
         else:

@@ -7,10 +7,11 @@ from typing import Any
 
 import polars as pl
 
-from loanscope.analysis.decisions.decided import PREDICTED, Decided
+from loanscope.analysis.decisions.decided import DECIDED, PREDICTED, Decided
 from loanscope.analysis.decisions.resolution import resolve, result_sets
 from loanscope.etl.references.donors.languages import languages
 from loanscope.project.decisions.attachment import Attachment
+from loanscope.project.decisions.finder import Finder
 from loanscope.project.decisions.history import History
 from loanscope.project.decisions.listing import Listing
 from loanscope.project.decisions.store import Store, stamp
@@ -48,8 +49,8 @@ class Built:
         )
 
     @cached_property
-    def history(self) -> History:
-        return History.read(self.folder)
+    def finder(self) -> Finder:
+        return Finder(self.listing, History.read(self.folder))
 
     @cached_property
     def predicted(self) -> pl.DataFrame:
@@ -64,14 +65,17 @@ class Built:
         return {*listed.drop_nulls().unique(), *languages()}
 
     @cached_property
-    def decisions(self) -> set[tuple[Any, ...]]:
-        return set(read_rows(self.folder, f"SELECT {', '.join(COLUMNS)} FROM decisions"))
+    def decisions(self) -> pl.DataFrame:
+        """What she had said."""
+        stored = DECIDED | {"is_loan": pl.Int64}
+        rows = read_rows(self.folder, f"SELECT {', '.join(DECIDED)} FROM decisions")
+        return pl.DataFrame(rows, stored, orient="row").cast(DECIDED)
 
 
 class Standing:
     def __init__(self, built: Built, decisions: list[Decision]) -> None:
         self.built = built
-        self.attachment = Attachment(decisions, built.listing, built.history)
+        self.attachment = Attachment(decisions, built.finder)
 
     @cached_property
     def decisions(self) -> pl.DataFrame:
@@ -102,11 +106,11 @@ class Standing:
     @cached_property
     def changed(self) -> "Changed":
         """Since the last build."""
-        now, then = set(self.rows), self.built.decisions
-        of_loans = [{row[:3] for row in rows if row[1] is not None} for rows in (now, then)]
-        of_sets = [{(row[0], row[3]) for row in rows if row[3]} for rows in (now, then)]
-        loans, sets = ({row[0] for row in one ^ other} for one, other in (of_loans, of_sets))
-        return Changed(len(loans | sets), bool(loans), bool(sets))
+        both = self.attachment.forms.join(self.built.decisions, on="form_id", how="full")
+        verdict, donor, name = (
+            both[column].ne_missing(both[f"{column}_right"]) for column in DECIDED.names()[1:]
+        )
+        return Changed(int((verdict | donor | name).sum()), (verdict | donor).any(), name.any())
 
 
 @dataclass(frozen=True)
@@ -143,6 +147,6 @@ def standing(folder: Path) -> Standing | None:
 
 
 @lru_cache(maxsize=2)
-def _standing(folder: Path, built: int, decided: tuple[object, ...]) -> Standing | None:
+def _standing(folder: Path, built: int, decided: object) -> Standing | None:
     found = Standing(Built(folder), Store(folder).table.decisions())
     return found if found.changed.forms else None

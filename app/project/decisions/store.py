@@ -8,12 +8,13 @@ from pathlib import Path
 from filelock import FileLock
 
 from loanscope.cldf.errors import InputError
+from loanscope.project.decisions.edits import loss
 from loanscope.project.decisions.journal import Journal
-from loanscope.project.decisions.keys import fingerprint
 from loanscope.project.decisions.table import Change, Table
 from loanscope.project.folder import DECISIONS, JOURNAL
 
 _LOCK = ".loanscope-journal-lock"
+_AS_SEEN = ".loanscope-decisions.csv"  # her file as loanscope last left it
 
 
 class Store:
@@ -21,54 +22,43 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        # A writer replaces the file first. Read in the other order, no decision is missed.
-        self.journal = self._read_journal()
+        self.stamp = stamp(folder)
+        # This may catch a writer at work. Its stamp is then old, and `changing` reads again.
+        as_seen = _content(folder / _AS_SEEN)
+        self.journal = Journal(folder / JOURNAL)
+        self._content = _content(folder / DECISIONS)
         self.table = Table.read(folder / DECISIONS)
-        self.is_unsaved = False
-        if self.journal.actions and self._rows() != self.journal.rows:
-            self._take_in_edit()
-        for action in self.journal.waiting:
+        self._is_edited = bool(self.journal.actions) and self._content != as_seen
+        waiting = self.journal.waiting
+        if self._is_edited:
+            self._take_in_edit(Table.read(folder / _AS_SEEN))
+        for action in waiting:
             self.table.apply(action.changes)
-            self.is_unsaved = True
 
-    def _read_journal(self) -> Journal:
-        path = self._folder / JOURNAL
-        try:
-            return Journal.parse(path.read_bytes()) if path.exists() else Journal()
-        except (ValueError, TypeError, KeyError) as error:
-            raise InputError(
-                f"{path} is damaged. Delete it, and check the last decisions in {DECISIONS}."
-            ) from error
+    def _take_in_edit(self, before: Table) -> None:
+        journal = self.journal
+        overwritten, deleted = loss(before, self.table, journal.actions)
+        if overwritten:
+            what = f"the browser's newest decisions, on {_forms(overwritten)}"
+            self.change(f"putting back {what}", overwritten)
+            journal.record(notice=f"{DECISIONS} was saved without {what}. They were put back.")
+        if deleted:
+            journal.record(set_aside=[*self.set_aside, *deleted])
 
-    def _rows(self) -> list[str]:
-        return [fingerprint(*row.key.folded(), *row[2:]) for row in self.table.decisions()]
+    @property
+    def is_unsaved(self) -> bool:
+        return self._is_edited or bool(self.journal.waiting)
 
-    def _take_in_edit(self) -> None:
-        """A file that lacks the browser's last decisions, and has new edits, is an older copy.
+    @property
+    def set_aside(self) -> list[Change]:
+        """What has gone from the file, and has not been decided anew."""
+        return [c for c in self.journal.set_aside if self.table.get(c.key, c.column) == c.before]
 
-        If it only lacks them, she may have deleted them on purpose.
-        """
-        journal, known = self.journal, set(self.journal.rows)
-        lacking, rows = journal.overwritten(self.table), self._rows()
-        forms = len({change.key for change in lacking})
-        what = f"the browser's last decisions, on {forms:,} form{'s' * (forms != 1)}"
-        reverse = [Change(c.key, c.column, c.after, c.before) for c in lacking]
-        journal.rows, journal.reviewed_from, journal.notice = rows, journal.written, ""
-        self.is_unsaved = True
-        self.table.apply(lacking)
-        if lacking and not known.issuperset(self._rows()):
-            journal.add(f"putting back {what}", lacking)
-            journal.notice = f"{DECISIONS} was saved without {what}. They were put back."
-        elif lacking:
-            self.table.apply(reverse)
-            is_current = not journal.waiting
-            journal.add(f"the deletion of {what}", reverse)
-            if is_current:
-                journal.written = journal.reviewed_from = journal.latest
-            journal.notice = (
-                f"{DECISIONS} no longer has {what}. If a spreadsheet saved over them, Undo on "
-                "the Review page brings them back."
-            )
+    @property
+    def deletion(self) -> str | None:
+        if not (changes := self.set_aside):
+            return None
+        return f"{DECISIONS} has lost your decisions on {_forms(changes)}, so they do not count."
 
     @property
     def notices(self) -> list[str]:
@@ -80,56 +70,72 @@ class Store:
 
     def change(self, text: str, changes: Sequence[Change], in_browser: bool = True) -> None:
         if changes := [change for change in changes if change.before != change.after]:
-            self._add(text, changes, can_undo=True)
-            if not in_browser:
-                self.journal.reviewed_from = self.journal.latest
+            self.journal.record(text=text, changes=changes, in_browser=in_browser)
+            self.table.apply(changes)
+
+    def settle_deletion(self, put_back: bool) -> None:
+        if put_back:
+            self.change(f"putting back {_forms(self.set_aside)}", self.set_aside)
+        self.journal.record(set_aside=[])
 
     def undo(self, number: int) -> list[Change]:
-        """Cells that were changed again since stay as they are."""
-        action = next((each for each in self.journal.actions if each.number == number), None)
-        if not action or not action.can_undo:
+        """Returns the changes back. Cells that were changed again since stay as they are."""
+        actions = self.journal.actions
+        if not 0 < number <= len(actions) or not actions[number - 1].can_undo:
             raise InputError("That has been undone already.")
-        action.can_undo = False
         changes = [
             Change(key, column, after, before)
-            for key, column, before, after in reversed(action.changes)
+            for key, column, before, after in reversed(actions[number - 1].changes)
             if self.table.get(key, column) == after
         ]
-        self._add(f"undoing {action.text}", changes, can_undo=False)
-        return changes
-
-    def _add(self, text: str, changes: Sequence[Change], can_undo: bool) -> None:
-        self.journal.add(text, changes, can_undo)
-        self.journal.notice, self.is_unsaved = "", True
+        self.journal.record(text="undoing", changes=changes, in_browser=True, undoes=number)
         self.table.apply(changes)
+        return changes
 
     def save(self) -> None:
         journal = self.journal
+        journal.save()  # from here on, nothing can be lost
+        needs_copy = self._is_edited
         if journal.waiting:
             with suppress(PermissionError):  # Excel has it open, so the journal keeps them
-                _write(self._folder / DECISIONS, self.table.text().encode())
-                journal.written, journal.rows = journal.latest, self._rows()
-        content, path = journal.content(), self._folder / JOURNAL
-        if not path.exists() or path.read_bytes() != content:
-            _write(path, content)
-        self.is_unsaved = bool(journal.waiting)
+                content = self.table.text().encode()
+                _write(self._folder / DECISIONS, content)
+                self._content, needs_copy = content, True
+                journal.record(written=len(journal.actions))
+        if needs_copy or not (self._folder / _AS_SEEN).exists():
+            _write(self._folder / _AS_SEEN, self._content)
+        journal.save()
+        self._is_edited = False
 
 
 @contextmanager
-def changing(folder: Path) -> Iterator[Store]:
-    """All is on disk when this ends. Writers take turns, also across processes."""
+def changing(folder: Path, known: Store | None = None) -> Iterator[Store]:
+    """All is on disk when this ends. Writers take turns, also across processes.
+
+    A `known` store saves reading the files again, if nobody has touched them since.
+    """
     with FileLock(folder / _LOCK):
-        store = Store(folder)
+        store = known if known and known.stamp == stamp(folder) else Store(folder)
+        store.stamp = None  # should anything fail, it no longer tells what is on disk
         yield store
-        if store.is_unsaved:
-            store.save()
+        store.save()
+        store.stamp = stamp(folder)
 
 
-def stamp(folder: Path) -> tuple[object, ...]:
+def stamp(folder: Path) -> tuple[object, ...] | None:
     """Changes whenever her decisions may have."""
     paths = (folder / DECISIONS, folder / JOURNAL)
     facts = (path.stat() for path in paths if path.exists())
     return tuple((fact.st_ino, fact.st_mtime_ns, fact.st_size) for fact in facts)
+
+
+def _forms(changes: Sequence[Change]) -> str:
+    count = len({change.key for change in changes})
+    return f"{count:,} form{'s' * (count != 1)}"
+
+
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -5,7 +5,7 @@ import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from loanscope.cldf.errors import InputError
 from loanscope.etl.readers import limits
@@ -64,7 +64,8 @@ def find_columns(cells: Sequence[str]) -> dict[str, int] | None:
 
 class Table:
     def __init__(self, rows: list[list[str]], delimiter: str = ",") -> None:
-        self._rows, self._delimiter = rows, delimiter
+        self._rows, self._delimiter = [list(map(_as_text, cells)) for cells in rows], delimiter
+        self._read: dict[int, tuple[Any, ...]] = {}  # the rows' keys and fields, by their identity
         headers = (number for number, cells in enumerate(rows) if find_columns(cells))
         self._header = next(headers)
         self._places = find_columns(rows[self._header]) or {}
@@ -93,18 +94,29 @@ class Table:
 
     def text(self) -> str:
         text = io.StringIO()
-        # After a space, a spreadsheet does not take =ka or -ka for a formula.
-        rows = ([f" {c}" if c.startswith(_FORMULA) else c for c in cells] for cells in self._rows)
-        csv.writer(text, delimiter=self._delimiter).writerows(rows)
+        csv.writer(text, delimiter=self._delimiter).writerows(self._rows)
         return "\ufeff" + text.getvalue()  # without this mark, Excel would not read it as UTF-8
 
     def decisions(self) -> list[Decision]:
         """The rows that say anything."""
-        found = (
-            Decision(number, self._key(cells), *(self._cell(cells, name) for name in FIELDS))
-            for number, cells in self._body()
-        )
-        return [decision for decision in found if any(decision[2:])]
+        found = []
+        for number, cells in self._body():
+            if (texts := self._read.get(id(cells))) is None:
+                fields = (self._cell(cells, name) for name in FIELDS)
+                texts = self._read[id(cells)] = (self._key(cells), *fields)
+            if any(texts[1:]):
+                found.append(Decision(number, *texts))
+        return found
+
+    def has_more_than(self, other: "Table", reverted: Iterable[Change]) -> bool:
+        """Whether it has any text in a row that the other lacks, but for those cells."""
+        excused = {(change.key.folded(), change.before) for change in reverted}
+        for key, rows in self._by_key.items():
+            known = {text.strip() for cells in other._by_key.get(key, ()) for text in cells}
+            texts = {text.strip() for cells in rows for text in cells} - known - {""}
+            if any((key, text) not in excused for text in texts):
+                return True
+        return False
 
     def get(self, key: Key, column: str) -> str:
         """Of several rows for one form, the last that fills the cell counts."""
@@ -123,7 +135,8 @@ class Table:
                 self._set(cells, column, text)
                 touched[id(cells)] = cells
         empty = {number for number, cells in touched.items() if self._says_nothing(cells)}
-        self._rows = [cells for cells in self._rows if id(cells) not in empty]
+        if empty:
+            self._rows = [cells for cells in self._rows if id(cells) not in empty]
         for key in {self._key(touched[number]).folded() for number in empty}:
             self._by_key[key] = [cells for cells in self._by_key[key] if id(cells) not in empty]
 
@@ -146,7 +159,8 @@ class Table:
             self._places[column] = max(map(len, self._rows))
             self._set(self._rows[self._header], column, column)
         cells += [""] * (self._places[column] + 1 - len(cells))
-        cells[self._places[column]] = text
+        cells[self._places[column]] = _as_text(text)
+        self._read.pop(id(cells), None)
 
     def _new_row(self, key: Key) -> list[str]:
         cells = [""] * len(self._rows[self._header])
@@ -158,3 +172,8 @@ class Table:
     def _says_nothing(self, cells: list[str]) -> bool:
         of_key = {self._places[column] for column in Key._fields}
         return not any(text.strip() for place, text in enumerate(cells) if place not in of_key)
+
+
+def _as_text(cell: str) -> str:
+    """After a space, a spreadsheet does not take =ka or -ka for a formula."""
+    return f" {cell}" if cell.startswith(_FORMULA) else cell

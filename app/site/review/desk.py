@@ -38,44 +38,48 @@ class Desk:
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock = folder, RLock()
         self._builds: dict[str, Built] = {}  # a page may be older than the last build
-        self._seen: tuple[object, ...] = ()
-        self._now: Now | None = None
+        self._now = Now("")
 
     def now(self) -> Now:
         with self._lock:
             read_manifest(self._folder)  # waits for a build that is moving into place
             build = str((self._folder / MANIFEST).stat().st_mtime_ns)
-            seen = build, stamp(self._folder)
-            is_unsaved = self._now and self._now.store and self._now.store.is_unsaved
-            if not self._now or seen != self._seen or is_unsaved:
-                if build not in self._builds:
-                    kept = list(self._builds.items())[1 - _BUILDS_KEPT :]
-                    self._builds = dict([*kept, (build, Built(self._folder))])
-                    _ = self._builds[build].listing  # while the folder still holds this build
-                self._now, self._seen = self._read(build), seen
+            if build not in self._builds:
+                kept = list(self._builds.items())[1 - _BUILDS_KEPT :]
+                self._builds = dict([*kept, (build, Built(self._folder))])
+                _ = self._builds[build].finder  # while the folder still holds this build
+            try:
+                self._catch_up(build)
+            except (InputError, OSError) as error:
+                self._now = Now(build, error=str(error))
             return self._now
 
-    def _read(self, build: str) -> Now:
-        try:
-            store = Store(self._folder)
-            if store.is_unsaved:
-                with suppress(OSError), changing(self._folder) as store:  # it may be read-only
-                    pass
-        except (InputError, OSError) as error:
-            return Now(build, error=str(error))
-        built = self._builds[build]
-        standing = Standing(built, store.table.decisions())
-        _ = standing.changed  # worked out here, and not on the thread that answers everyone
-        return Now(build, store, standing)
+    def _catch_up(self, build: str) -> None:
+        known = self._now.store
+        store = known if known and known.stamp == stamp(self._folder) else Store(self._folder)
+        if store.is_unsaved:
+            with suppress(OSError), changing(self._folder, store) as store:  # it may be read-only
+                pass
+        if store is not known or build != self._now.build:
+            self._show(build, store)
+
+    def _show(self, build: str, store: Store) -> None:
+        standing = Standing(self._builds[build], store.table.decisions())
+        _ = (
+            standing.changed,
+            standing.rows,
+        )  # worked out here, and not on the thread that answers all
+        self._now = Now(build, store, standing)
 
     def _change(self, work: Callable[[Standing, Store], None]) -> None:
         with self._lock:
             now = self.now()
-            with changing(self._folder) as store:
-                decisions, standing = store.table.decisions(), now.standing
-                if not standing or standing.attachment.decisions != decisions:
-                    standing = Standing(self._builds[now.build], decisions)
-                work(standing, store)
+            with changing(self._folder, now.store) as store:
+                if store is not now.store:
+                    self._show(now.build, store)
+                assert self._now.standing
+                work(self._now.standing, store)
+            self._show(now.build, store)
 
     def _current(self, build: str, form_ids: Sequence[str], attachment: Attachment) -> list[str]:
         """The IDs that a page's forms have now. A rebuild may have given theirs to others."""
@@ -90,32 +94,27 @@ class Desk:
     def decide(
         self, build: str, forms: Sequence[str], borrowed: bool, donor: str, note: str
     ) -> None:
-        """An empty donor leaves the one that she gave before, and a note is added to any other."""
-        donor, note = _typed(donor), _typed(note)
+        """An empty donor leaves the one that she gave before."""
+        donor = _typed(donor)
         fields = {"borrowed": "yes" if borrowed else "no"}
         if donor or not borrowed:
             fields["donor"] = donor if borrowed else ""
         verdict = "not borrowed" if not borrowed else f"from {donor}" if donor else "borrowed"
+        self.write(build, forms, fields, verdict, note)
 
-        def changes(standing: Standing, ids: list[str]) -> Iterable[Change]:
-            for form in ids:
-                earlier = standing.attachment.text(form, "note")
-                joined = (
-                    earlier
-                    if note in earlier.split("; ")
-                    else "; ".join(filter(None, (earlier, note)))
-                )
-                yield from standing.attachment.changes(
-                    [form], fields | ({"note": joined} if note else {})
-                )
+    def replace_note(self, build: str, forms: Sequence[str], note: str) -> None:
+        if not (note := _typed(note)):
+            raise InputError("Type the note first. To erase the earlier one, type a hyphen.")
+        self.write(build, forms, {"note": "" if note == "-" else note}, "a note")
 
-        self._change_forms(build, forms, verdict, changes)
+    def write(
+        self, build: str, forms: Sequence[str], fields: Mapping[str, str], what: str, note: str = ""
+    ) -> None:
+        self._change_forms(
+            build, forms, what, note, lambda now, ids: now.attachment.changes(ids, fields)
+        )
 
-    def write(self, build: str, forms: Sequence[str], fields: Mapping[str, str], what: str) -> None:
-        typed = {column: _typed(text) for column, text in fields.items()}
-        self._change_forms(build, forms, what, lambda now, ids: now.attachment.changes(ids, typed))
-
-    def move(self, build: str, forms: Sequence[str], target: str) -> None:
+    def move(self, build: str, forms: Sequence[str], target: str, note: str) -> None:
         """Into the cognate set of the form `target`, all of which is then hers, or to a new one."""
 
         def changes(standing: Standing, ids: list[str]) -> Iterable[Change]:
@@ -138,20 +137,22 @@ class Desk:
                 dict.fromkeys([*members["form_id"], *ids]), {"cognate_set": name}
             )
 
-        self._change_forms(build, forms, "moved to another cognate set", changes)
+        self._change_forms(build, forms, "moved to another cognate set", note, changes)
 
     def _change_forms(
         self,
         build: str,
         forms: Sequence[str],
         what: str,
+        note: str,
         changes: Callable[[Standing, list[str]], Iterable[Change]],
     ) -> None:
         def work(standing: Standing, store: Store) -> None:
             ids = self._current(build, forms, standing.attachment)
             key = standing.attachment.listing.key(ids[0])
             others = f" and {counted(len(ids) - 1, 'more form')}" if len(ids) > 1 else ""
-            store.change(f"{key}{others}: {what}", list(changes(standing, ids)))
+            noted = _adding_note(standing.attachment, ids, _typed(note))
+            store.change(f"{key}{others}: {what}", [*changes(standing, ids), *noted])
 
         self._change(work)
 
@@ -172,14 +173,22 @@ class Desk:
 
     def undo(self, number: int) -> list[str]:
         """Returns the forms that it was about."""
-        forms: list[str] = []
+        changes: list[Change] = []
+        self._change(lambda standing, store: changes.extend(store.undo(number)))
+        if not changes:
+            raise InputError("That was decided again since, so nothing has changed.")
+        standing = self._now.standing
+        return standing.attachment.forms_of(changes[0].key) if standing else []
 
-        def work(standing: Standing, store: Store) -> None:
-            for change in store.undo(number):
-                forms.extend(standing.attachment.forms_of(change.key))
+    def settle_deletion(self, put_back: bool) -> None:
+        self._change(lambda standing, store: store.settle_deletion(put_back))
 
-        self._change(work)
-        return forms
+
+def _adding_note(attachment: Attachment, forms: list[str], note: str) -> Iterable[Change]:
+    for form in forms if note else ():
+        earlier = attachment.text(form, "note")
+        if note not in earlier.split("; "):
+            yield from attachment.changes([form], {"note": f"{earlier}; {note}".removeprefix("; ")})
 
 
 def _typed(text: str) -> str:

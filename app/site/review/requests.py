@@ -51,16 +51,20 @@ def _act(desk: "Desk", action: str, sent: dict[str, Any]) -> dict[str, Any]:
     if action == "undo":
         return {"form": next(iter(desk.undo(int(sent["number"]))), None)}
     build, forms = sent["build"], sent.get("forms", [])
+    note = sent.get("note", "")
     match action:
         case "borrowed" | "not-borrowed":
-            donor, note = sent.get("donor", ""), sent.get("note", "")
-            desk.decide(build, forms, action == "borrowed", donor, note)
+            desk.decide(build, forms, action == "borrowed", sent.get("donor", ""), note)
         case "note":
-            desk.write(build, forms, {"note": sent["note"]}, "a note")
+            desk.replace_note(build, forms, note)
         case "withdraw":
-            desk.write(build, forms, {"borrowed": "", "donor": "", "cognate_set": ""}, "withdrawn")
+            desk.write(
+                build, forms, {"borrowed": "", "donor": "", "cognate_set": ""}, "withdrawn", note
+            )
         case "move":
-            desk.move(build, forms, sent["target"])
+            desk.move(build, forms, sent["target"], note)
+        case "put-back" | "leave-deleted":
+            desk.settle_deletion(put_back=action == "put-back")
         case "reattach":
             desk.reattach(build, Key(*sent["key"]), sent["target"])
         case "delete":

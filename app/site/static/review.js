@@ -68,11 +68,14 @@ async function act(button) {
   if (key) {
     sent.key = JSON.parse(key);
     sent.target = button.closest("tr").querySelector("select")?.value;
-  } else if (action !== "undo") {
+  } else if (button.closest(".bar") && action !== "undo") {
     sent.forms = chosenForms();
     for (const name of ["donor", "note", "target"]) sent[name] = one(`#${name}`)?.value;
   }
-  const answer = await send(action, JSON.stringify(sent));
+  const answer = await send(action, JSON.stringify(sent)).catch(async (error) => {
+    if (action === "undo") await show(location.href).catch(() => {}); // its button is out of date
+    throw error;
+  });
   let address = location.pathname + location.search;
   if (answer.form && one("#progress")) address = `/review?of=${encodeURIComponent(answer.form)}`;
   else if (place) address = `/review?${action.endsWith("borrowed") ? "from" : "at"}=${place}`;

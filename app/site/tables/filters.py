@@ -14,9 +14,17 @@ _PATTERNS = {"exact": "{}", "contains": "%{}%", "startswith": "{}%", "endswith":
 _NEGATIONS = {"not": "exact", "notcontains": "contains", "notin": "in", "notlike": "like"}
 
 
-def as_meant(connection: sqlite3.Connection, arguments: Iterable[Argument]) -> Iterator[Argument]:
+def as_meant(
+    connection: sqlite3.Connection, table: str, arguments: Iterable[Argument]
+) -> Iterator[Argument]:
+    columns = {
+        name for (name,) in connection.execute("SELECT name FROM pragma_table_info(?)", [table])
+    }
     for key, value in arguments:
         column, _, test = key.partition("__")
+        if columns and not key.startswith("_") and column not in {*columns, "rowid"}:
+            # SQLite would take its name for a text, and give all rows or none.
+            raise BadRequest(f"The table {table} has no column {column}.")
         if test in _ORDERS:
             yield key, _number(value)
         elif column in NAMED and value:

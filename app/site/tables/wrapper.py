@@ -23,8 +23,10 @@ def wrap(app: Any, datasette: Any, database: Any) -> Any:
         request = Request(scope, receive)
         if name in tables() or name in views():
             try:
-                request = _with_filters_as_meant(request, database)
+                request = _with_filters_as_meant(request, database, name)
             except BadRequest as error:
+                # Datasette's templates expect what its own layers would have added by now.
+                request = Request(scope | {"csrftoken": str}, receive)
                 await (await error_page(datasette, request, error)).asgi_send(send)
                 return
         if is_download(request):
@@ -35,10 +37,10 @@ def wrap(app: Any, datasette: Any, database: Any) -> Any:
     return wrapped
 
 
-def _with_filters_as_meant(request: Any, database: Any) -> Any:
+def _with_filters_as_meant(request: Any, database: Any, table: str) -> Any:
     typed = parse_qsl(request.query_string, keep_blank_values=True)
     with briefly(database) as connection:
-        meant = list(as_meant(connection, typed))
+        meant = list(as_meant(connection, table, typed))
     if meant == typed:
         return request
     return Request(request.scope | {"query_string": urlencode(meant).encode()}, request.receive)
