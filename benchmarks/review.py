@@ -113,15 +113,17 @@ def decision_times(folder: Path, count: int = 300) -> list[float]:
         browser.get(address)
         origin = address.partition("/?")[0]
         page = browser.get(f"{origin}/review").text
+        time.sleep(3)  # she reads the first entry
         for _ in range(count):
             sent = {
                 "build": re.findall(r'data-build="(\d+)"', page)[0],
                 "forms": re.findall(r'name="form" value="([^"]+)"[^>]* checked', page),
             }
+            [place] = re.findall(r'data-place="(\d+)"', page)
             start = time.perf_counter()
             url = f"{origin}/-/review/borrowed"
             browser.post(url, json=sent, headers={"origin": origin}).raise_for_status()
-            page = browser.get(f"{origin}/review").text
+            page = browser.get(f"{origin}/review?from={place}").text
             seconds.append(time.perf_counter() - start)
     return seconds
 

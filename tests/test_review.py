@@ -166,7 +166,7 @@ def test_only_her_own_page_can_write_and_only_she_sees_notes():
         for faulty in ({"forms": ["nobody"]}, {"forms": []}, {"forms": [[]]}, {"note": 5}):
             assert tab.act("borrowed", "Uzbek-eye-1", **faulty).status_code in (400, 409)
 
-        assert tab.act("borrowed", "Uzbek-eye-1", donor="<b>X", note="<i>hush").is_success
+        assert tab.act("borrowed", "Uzbek-eye-1", donor="<b>X'", note="<i>hush").is_success
         assert tab.act("note", "Uzbek-eye-1", note="").status_code == 409
         tab.act("move", "Uzbek-eye-1", target="new", note="apart").raise_for_status()
         assert in_file()[0]["note"] == "<i>hush; apart"
@@ -177,7 +177,7 @@ def test_only_her_own_page_can_write_and_only_she_sees_notes():
                 "from &lt;b&gt;X" in public and "hush" not in public and "data-action" not in public
             )
         query = "/loanscope/loans.json?_shape=array&decided_by=linguist"
-        assert [row["donor_language"] for row in tab.get(query).json()] == ["<b>X"]
+        assert [row["donor_language"] for row in tab.get(query).json()] == ["<b>X'"]
         assert "Out of date" in tab.get("/loanscope/variety_distances").text
         assert "The linguist decided on 1 form" in tab.get("/").text
 

@@ -15,13 +15,20 @@ _RESULT_SET = pl.coalesce("her_set", _TAKEN_BY, "cognate_set")
 def resolve(decided: Decided, predicted: pl.DataFrame) -> pl.DataFrame:
     """The table `decisions`, in the order of the forms."""
     hers = decided.forms.rename({"is_loan": "borrowed"})
-    forms = predicted.join(hers, on="form_id", how="left", maintain_order="left")
-    forms = forms.with_columns(her_set=_set_numbers(forms, decided.anchors))
+    # The site does this after each decision, so the concepts without any are left alone.
+    concepts = predicted.filter(pl.col("form_id").is_in(hers["form_id"].implode()))["concept_id"]
+    touched = predicted.filter(pl.col("concept_id").is_in(concepts.unique().implode()))
+    forms = touched.join(hers, on="form_id", how="left", maintain_order="left")
+    last_set = predicted.select(pl.col("cognate_set").max()).item()
+    forms = forms.with_columns(her_set=_set_numbers(forms, decided.anchors, last_set))
     forms = forms.with_columns(takes_set=_takes_set(decided.newcomers))
     forms = forms.with_columns(result_set=_RESULT_SET)
     rows = forms.filter(pl.col("borrowed").is_not_null() | pl.col("set_name").is_not_null())
     rows = rows.with_columns(typed=pl.col("donor").str.to_lowercase())
-    rows = rows.join(_donors(predicted, decided.donor_families), on="typed", how="left")
+    donors = _donors(
+        predicted if rows["typed"].count() else predicted.clear(), decided.donor_families
+    )
+    rows = rows.join(donors, on="typed", how="left")
 
     typed = pl.col("typed")
     named = pl.when(~typed.is_in(UNKNOWN_DONOR)).then(pl.coalesce("known_as", "donor"))
@@ -29,7 +36,7 @@ def resolve(decided: Decided, predicted: pl.DataFrame) -> pl.DataFrame:
     agrees = pl.col("borrowed") & pl.col("is_loan") & (typed.is_null() | is_predicted)
     rows = rows.with_columns(named=named, keeps_source=agrees.fill_null(False))
     rows = rows.join(_sources(rows, forms), on="form_id", how="left")
-    return predicted.select("form_id").join(
+    return touched.select("form_id").join(
         rows.select(
             *("form_id", "donor", "set_name", "keeps_source", "takes_set"),
             is_loan="borrowed",
@@ -72,7 +79,9 @@ def _sources(rows: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:
     return pairs.group_by("form_id").agg(pl.col("source").min())
 
 
-def _set_numbers(forms: pl.DataFrame, anchors: Mapping[SetName, str | None]) -> pl.Series:
+def _set_numbers(
+    forms: pl.DataFrame, anchors: Mapping[SetName, str | None], last: int
+) -> pl.Series:
     """The number of her set, for each form that she put in one.
 
     It is a new number, unless she named the set by the number of an automatic one.
@@ -81,7 +90,6 @@ def _set_numbers(forms: pl.DataFrame, anchors: Mapping[SetName, str | None]) -> 
     touched = forms.filter(pl.col("concept_id").is_in(names["concept_id"].implode()))
     set_of = dict(touched.select("form_id", "cognate_set").rows())
     automatic = set(touched.select("concept_id", "cognate_set").unique().rows())
-    last = forms.select(pl.col("cognate_set").max()).item()
     numbers = []
     for new_number, (concept, name) in enumerate(names.rows(), last + 1):
         if (concept, name) in anchors:
@@ -96,6 +104,8 @@ def _set_numbers(forms: pl.DataFrame, anchors: Mapping[SetName, str | None]) -> 
 
 def _takes_set(newcomers: frozenset[str]) -> pl.Expr:
     """A form that she has not seen goes where she has put the rest of its automatic set."""
+    if not newcomers:
+        return pl.lit(None, pl.Int64)
     is_named, is_new = pl.col("set_name").is_not_null(), pl.col("form_id").is_in(list(newcomers))
     is_settled = (is_named | is_new).all() & ~is_named.all()
     size = is_named.sum().over("cognate_set", "her_set")

@@ -16,7 +16,7 @@ from datasette.database import Database
 
 from loanscope.sql import following_decisions, indexes
 
-Rows = list[tuple[Any, ...]]
+Insertions = list[str]
 
 
 def connect(path: str | Path) -> sqlite3.Connection:
@@ -28,20 +28,19 @@ def connect(path: str | Path) -> sqlite3.Connection:
 class PassingDatabase(Database):  # type: ignore[misc]
     def __init__(self, datasette: Any, path: Path) -> None:
         super().__init__(datasette, str(path), is_mutable=False)
-        self._idle: SimpleQueue[tuple[sqlite3.Connection, Rows | None]] = SimpleQueue()
-        self.decisions: Rows | None = None  # those that are newer than the file's
+        self._idle: SimpleQueue[tuple[sqlite3.Connection, Insertions | None]] = SimpleQueue()
+        self.decisions: Insertions | None = None  # those that are newer than the file's
 
-    def open(self, decisions: Rows | None) -> sqlite3.Connection:
+    def open(self, decisions: Insertions | None) -> sqlite3.Connection:
         connection = connect(self.path)
         if decisions is not None:
             connection.execute("PRAGMA temp_store = MEMORY")
             connection.executescript("\n".join(following_decisions().values()))
+            for statement in decisions:
+                connection.execute(statement)
             for index in indexes().values():
                 if " ON decisions " in index:
                     connection.execute(index.replace("INDEX ", "INDEX temp."))
-            if decisions:
-                slots = ", ".join("?" * len(decisions[0]))
-                connection.executemany(f"INSERT INTO temp.decisions VALUES ({slots})", decisions)
             connection.commit()
         self.ds._prepare_connection(connection, self.name)
         return connection

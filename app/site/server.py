@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import json
 import socket
 import sqlite3
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 
 _OUTDATED = "Out of date: this does not follow the newest decisions yet. See the Review page. "
 HOST = "127.0.0.1"
-SETTINGS = {"suggest_facets": False, "facet_time_limit_ms": 1000, "default_cache_ttl": 0}
+SETTINGS = {"suggest_facets": False, "facet_time_limit_ms": 300, "default_cache_ttl": 0}
 
 
 def listen(port: int) -> socket.socket:
@@ -165,9 +166,9 @@ def _follow(datasette: Datasette, now: "Now | None") -> None:
     """Let Datasette's own pages show her newer decisions, and say which tables do not."""
     standing, database = now.standing if now else None, datasette.get_database()
     newer = standing if standing and standing.changed.forms else None
-    database.decisions = newer.rows if newer else None
+    database.decisions = newer.insertions if newer else None
     if standing:
-        database.cached_table_counts["decisions"] = len(standing.rows)
+        database.cached_table_counts["decisions"] = len(standing.decisions)
     outdated = newer.changed.outdated_tables if newer else ()
     for name, facts in datasette._metadata_local["databases"][database.name]["tables"].items():
         plain = facts["description"].removeprefix(_OUTDATED)
@@ -181,5 +182,7 @@ def serve(folder: Path, listener: socket.socket, announce: Callable[[str], None]
     config = uvicorn.Config(
         _Site(folder, owner), log_level="warning", interface="asgi3", ws="none", lifespan="off"
     )
+    # Each decision makes many small objects, and Python would look for cycles every 700.
+    gc.set_threshold(100_000)
     announce(f"http://{HOST}:{port}/?key={owner.key}")
     uvicorn.Server(config).run([listener])

@@ -1,5 +1,4 @@
 -- The result for every form: the linguist's decision if there is one, and else the prediction.
--- facets: is_loan, decided_by, donor_language
 CREATE VIEW form_verdicts AS
 SELECT
     forms.id AS form_id,  -- The form

@@ -94,9 +94,9 @@ SELECT
     forms.loan AS expert_loan,  -- The experts' label: 1 a loan, 0 not, empty if not judged
     forms.origin AS expert_origin,  -- Where the experts say that it is from
     p.probability, p.donor_family, p.form_id, p.donor_language, p.source_form, p.reason
-FROM form_predictions AS p
-JOIN forms ON forms.id = p.form_id
-WHERE ABS(p.probability - forms.loan) >= 0.9;
+FROM forms
+CROSS JOIN form_predictions AS p
+WHERE forms.loan IS NOT NULL AND p.form_id = forms.id AND ABS(p.probability - forms.loan) >= 0.9;
 
 -- Pairs worth a linguist's look: the doubtful ones and the disagreements.
 CREATE VIEW review AS

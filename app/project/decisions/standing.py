@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -91,8 +90,17 @@ class Standing:
         return table.cast({pl.Boolean: pl.Int32})
 
     @cached_property
-    def rows(self) -> list[tuple[Any, ...]]:
-        return self.decisions.rows()
+    def insertions(self) -> list[str]:
+        """That table as SQL, which SQLite takes five times as fast as parameters."""
+        quoted = pl.col(pl.String).str.replace_all("'", "''", literal=True) + "'"
+        literals = (
+            self.decisions.with_columns(quoted.str.replace("^", "'"))
+            .cast(pl.String)
+            .fill_null("NULL")
+        )
+        rows = literals.select(pl.concat_str(pl.all(), separator=",")).to_series().to_list()
+        parts = (rows[start : start + 1_000] for start in range(0, len(rows), 1_000))
+        return [f"INSERT INTO temp.decisions VALUES ({'),('.join(part)})" for part in parts]
 
     @property
     def sets(self) -> pl.DataFrame:

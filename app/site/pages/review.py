@@ -22,18 +22,19 @@ _NEXT = (
 _ENTRY = """
 SELECT v.*, analysis_group AS family FROM review_queue CROSS JOIN form_verdicts AS v USING (form_id)
 JOIN varieties ON varieties.id = variety_id WHERE place = ?"""
-_PROGRESS = f"""
+_PROGRESS = """
 SELECT (SELECT MAX(place) FROM review_queue) AS entries,
-    (SELECT COUNT(*) FROM (
-        SELECT DISTINCT place FROM decisions CROSS JOIN review_queue USING (form_id)
-    ) AS touched WHERE NOT EXISTS (
-        SELECT 1 FROM review_queue AS q WHERE q.place = touched.place AND {_IS_OPEN}
-    )) AS settled,
-    COUNT(*) AS decided, COALESCE(SUM(d.is_loan), 0) AS her_loans,
-    COALESCE(SUM(d.is_loan <> p.is_loan), 0) AS overruled,
-    (SELECT COUNT(*) FROM form_predictions WHERE is_loan = 1)
-        + COALESCE(SUM(d.is_loan - p.is_loan), 0) AS loans
-FROM decisions AS d CROSS JOIN form_predictions AS p USING (form_id) WHERE d.is_loan IS NOT NULL"""
+    TOTAL(decided = (SELECT COUNT(*) FROM review_queue WHERE place = entry)) AS settled,
+    TOTAL(decided) AS decided, TOTAL(loans) AS her_loans, TOTAL(ABS(gained)) AS overruled,
+    (SELECT COUNT(*) FROM form_predictions WHERE is_loan = 1) + TOTAL(gained) AS loans
+FROM (
+    -- The forms of an entry have one predicted verdict.
+    SELECT entry, decided, loans, loans - decided * is_loan AS gained
+    FROM (
+        SELECT place AS entry, form_id, COUNT(*) AS decided, SUM(is_loan) AS loans
+        FROM decisions CROSS JOIN review_queue USING (form_id) WHERE is_loan IS NOT NULL GROUP BY 1
+    ) CROSS JOIN form_predictions USING (form_id)
+)"""
 
 
 def on_every_page(visit: Visit) -> dict[str, Any]:
@@ -61,7 +62,9 @@ def on_every_page(visit: Visit) -> dict[str, Any]:
 
 
 def review(visit: Visit) -> dict[str, Any]:
-    shown = {"progress": visit.first(_PROGRESS, ()), "place": _place(visit)}
+    [counts] = visit.rows(_PROGRESS)
+    progress = {name: int(count or 0) for name, count in dict(counts).items()}
+    shown = {"progress": progress, "place": _place(visit)}
     entry = visit.rows(_ENTRY, [shown["place"]])
     if not entry:
         return shown

@@ -67,7 +67,7 @@ class Desk:
         standing = Standing(self._builds[build], store.table.decisions())
         _ = (
             standing.changed,
-            standing.rows,
+            standing.insertions,
         )  # worked out here, and not on the thread that answers all
         self._now = Now(build, store, standing)
 
