@@ -5,16 +5,16 @@ entry the label that most of them have, and so gets the others wrong. The detect
 fitted without the dataset, and `--train` is given the decisions alone.
 """
 
-import re
+import shutil
 import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
 import numpy as np
 import polars as pl
+from playwright.sync_api import sync_playwright
 
 import loanscope
 from benchmarks.datasets import load, source
@@ -36,6 +36,12 @@ LISTS = {
     "The survey's Turkic alone": None,
 }
 _DRAWS = 20
+_PRESS = """() => new Promise((resolve) => {
+    const start = performance.now();
+    const drawn = () => setTimeout(() => resolve(performance.now() - start));
+    document.addEventListener("loanscope:shown", () => requestAnimationFrame(drawn), {once: true});
+    document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "y", bubbles: true}));
+})"""
 
 
 @cache
@@ -107,33 +113,21 @@ def learning() -> Iterator[Row]:
 
 
 def decision_times(folder: Path, count: int = 300) -> list[float]:
-    """Each from sending a decision to having the next entry's page."""
-    seconds = []
-    with serving(folder) as address, httpx.Client(timeout=60) as browser:
-        browser.get(address)
-        origin = address.partition("/?")[0]
-        page = browser.get(f"{origin}/review").text
-        time.sleep(3)  # she reads the first entry
-        for _ in range(count):
-            sent = {
-                "build": re.findall(r'data-build="(\d+)"', page)[0],
-                "forms": re.findall(r'name="form" value="([^"]+)"[^>]* checked', page),
-            }
-            [place] = re.findall(r'data-place="(\d+)"', page)
-            start = time.perf_counter()
-            url = f"{origin}/-/review/borrowed"
-            browser.post(url, json=sent, headers={"origin": origin}).raise_for_status()
-            page = browser.get(f"{origin}/review?from={place}").text
-            seconds.append(time.perf_counter() - start)
-    return seconds
+    """Each from a key press in Chromium until the next entry is drawn, in milliseconds."""
+    with serving(folder) as address, sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(address)
+        page.get_by_role("link", name="Review", exact=True).click()
+        time.sleep(5)  # she reads the first entry
+        return [page.evaluate(_PRESS) for _ in range(count)]
 
 
 def speed() -> Iterator[Row]:
     for name in ("survey", "wold"):
         with TemporaryDirectory() as folder:
             loanscope.build(source(name), folder, note=lambda line: None)
-            seconds = decision_times(Path(folder))
-        yield [name, *(f"{1000 * q:.0f} ms" for q in np.quantile(seconds, [0.5, 0.95, 1]))]
+            times = decision_times(Path(folder))
+        yield [name, *(f"{q:.0f} ms" for q in np.quantile(times, [0.5, 0.95, 1]))]
 
 
 if __name__ == "__main__":

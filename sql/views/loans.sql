@@ -19,7 +19,7 @@ WHERE p.method = 'detector';
 
 -- The borrowed forms, with their likely source: those that the linguist calls loans, and the
 -- predicted ones that she has not decided.
--- facets: donor_language, donor_family, decided_by, direction, reason
+-- facets: language, donor_language, decided_by
 CREATE VIEW loans AS
 SELECT
     varieties.name AS variety,  -- The variety's name

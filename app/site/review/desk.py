@@ -65,10 +65,8 @@ class Desk:
 
     def _show(self, build: str, store: Store) -> None:
         standing = Standing(self._builds[build], store.table.decisions())
-        _ = (
-            standing.changed,
-            standing.insertions,
-        )  # worked out here, and not on the thread that answers all
+        # Worked out here, and not on the thread that answers everyone.
+        _ = standing.changed, standing.insertions
         self._now = Now(build, store, standing)
 
     def _change(self, work: Callable[[Standing, Store], None]) -> None:
