@@ -42,7 +42,6 @@ _PACKAGES = (
     "numpy",
     "polars",
     "scipy",
-    "scikit-learn",
 )
 _WRITING_ERRORS = (
     OSError,

@@ -228,3 +228,12 @@ def test_declared_families_do_not_decide_the_clusters(example, tmp_path):
 def test_adjusted_rand_as_scikit_learn(labels):
     one, other = np.array(labels).T
     assert groups.adjusted_rand(one, other) == pytest.approx(adjusted_rand_score(one, other))
+
+
+@pytest.mark.parametrize("method", ["average", "ward"])
+@given(st.integers(2, 30), st.integers(0, 1000))
+def test_a_replicates_groups_are_scipys(method, count, seed):
+    distances = np.random.default_rng(seed).random(count * (count - 1) // 2)
+    if method == "average":
+        distances = distances.round(1)  # with ties, which must go the same way
+    assert (scaling.support(linkage(distances, method), [distances], method == "ward") == 1).all()

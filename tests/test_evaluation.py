@@ -2,10 +2,11 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy import stats
-from sklearn import metrics
+from sklearn import metrics, mixture
 
 from loanscope.analysis.corpus import Corpus
 from loanscope.analysis.evaluation import protocols
+from loanscope.analysis.evaluation.distributions import _mixture, _Tally
 from loanscope.analysis.measures.catalogue import MEASURES
 from tests.helpers import example_rows, write_rows
 
@@ -145,3 +146,16 @@ def test_storing_only_the_closest_pairs_keeps_the_scores_exact(example, built):
     for name in ("scores", "precision_recall", "variety_distances", "form_predictions"):
         assert few[name].equals(example[name])
     assert few["loan_pairs"]["is_loan"].sum() == example["loan_pairs"]["is_loan"].sum()
+
+
+def test_the_mixture_is_scikit_learns():
+    random = np.random.default_rng(0)
+    sample = np.concatenate([random.normal(0.2, 0.05, 200), random.normal(0.8, 0.1, 800)]).round(5)
+    fitted = _mixture(_Tally(np.bincount(np.rint(sample * 100_000).astype(int)).astype(float)))
+    model = mixture.GaussianMixture(2, reg_covar=1e-3, means_init=[[0.2], [0.8]]).fit(
+        sample[:, None]
+    )
+    expected = model.weights_, model.means_.ravel(), np.sqrt(model.covariances_.ravel())
+    assert (
+        pytest.approx(np.array(expected), abs=1e-3) == fitted["weight", "mean", "sd"].to_numpy().T
+    )

@@ -61,7 +61,7 @@ def _expected(square: Floats) -> Floats:
 
 
 def adjusted_rand(one: Ints, other: Ints) -> float:
-    """Hubert and Arabie's (1985) index. scikit-learn's takes milliseconds to check its input."""
+    """Hubert and Arabie's (1985) index."""
 
     def pairs_together(labels: Ints) -> int:
         sizes = np.bincount(labels)

@@ -28,7 +28,7 @@ def other_tree_nodes(distances: Floats, replicates: list[Floats]) -> pl.DataFram
     joined_support = ward_support = unknown = np.full(len(ward), np.nan)
     if replicates:
         joined_support = neighbour_joining.support(joined, replicates)
-        ward_support = scaling.support(ward, replicates, scaling.ward)
+        ward_support = scaling.support(ward, replicates, is_ward=True)
     rows = [
         _rows("nj", joined, unknown, joined_support),
         _rows("ward", _with_lengths(ward), ward[:, 2], ward_support),

@@ -1,6 +1,6 @@
 """What a distance matrix shows: classical MDS, and UPGMA and Ward trees with bootstrap support."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
@@ -75,10 +75,56 @@ def share_having(own: Ints, others: list[Ints]) -> Floats:
     return (np.searchsorted(seen, own, "right") - np.searchsorted(seen, own)) / len(others)
 
 
-def support(
-    tree: Floats, replicates: Iterable[Floats], method: Callable[[Floats], Floats] = upgma
-) -> Floats:
+def support(tree: Floats, replicates: Iterable[Floats], is_ward: bool = False) -> Floats:
     """For each node, the share of the replicates' trees that have the same group of leaves."""
     keys = leaf_keys(len(tree) + 1)
-    others = [clades(method(replicate), keys) for replicate in replicates]
+    others = [_clades_of(filled(replicate), keys, is_ward) for replicate in replicates]
     return share_having(clades(tree, keys), others)
+
+
+@kernel
+def _clades_of(distances: Floats, keys: Ints, is_ward: bool) -> Ints:
+    """The `clades` of `upgma` or `ward`, in any order, by chains of nearest neighbours.
+
+    A build needs thousands of trees, and scipy's would make its threads take turns.
+    """
+    count, pair = len(keys), 0
+    apart = np.empty((count, count))
+    for a in range(count):
+        apart[a, a] = np.inf
+        for b in range(a + 1, count):
+            apart[a, b] = apart[b, a] = max(distances[pair], 0.0)
+            pair += 1
+    keys, sizes, found = keys.copy(), np.ones(count), np.empty(count - 1, np.int64)
+    chain, length = np.empty(count, np.int64), 0
+    for step in range(count - 1):
+        if length == 0:
+            chain[0], length = np.argmax(sizes > 0), 1
+        while True:
+            a = chain[length - 1]
+            b = int(np.argmin(apart[a]))
+            if length > 1 and apart[a, chain[length - 2]] <= apart[a, b]:
+                break
+            chain[length], length = b, length + 1
+        length -= 2
+        gone, kept = min(a, chain[length]), max(a, chain[length])
+        _join(apart, sizes, gone, kept, is_ward)
+        found[step] = keys[kept] = keys[kept] ^ keys[gone]
+    return found
+
+
+@kernel
+def _join(apart: Floats, sizes: Floats, gone: int, kept: int, is_ward: bool) -> None:
+    """By Lance and Williams's (1967) formulas. A group that has gone is infinitely far."""
+    m, n, height = sizes[gone], sizes[kept], apart[gone, kept]
+    sizes[gone], sizes[kept] = 0, m + n
+    for other in range(len(sizes)):
+        if sizes[other] and other != kept:
+            x, y, k = apart[gone, other], apart[kept, other], sizes[other]
+            if is_ward:
+                joined = np.sqrt(((k + m) * x * x + (k + n) * y * y - k * height**2) / (m + n + k))
+            else:
+                joined = (m * x + n * y) / (m + n)
+            apart[kept, other] = apart[other, kept] = joined
+            apart[other, gone] = np.inf
+    apart[kept, gone] = np.inf

@@ -1,13 +1,10 @@
 """How a measure's distances are distributed, within and between families."""
 
-import warnings
 from collections import defaultdict
 
 import numpy as np
 import polars as pl
-from scipy import stats
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.mixture import GaussianMixture
+from scipy.special import ndtr, stdtr
 
 from loanscope.analysis.arrays import Floats, Ints
 from loanscope.analysis.corpus import Corpus
@@ -16,7 +13,9 @@ DISTINCT = "distinct cross-family pairs"  # Zhang's unit; the others count each 
 SAME, DIFFERENT, ALL = "same family", "different family", "all"
 _RESOLUTION = 100_000
 _BINS_PER_UNIT = 40
-_MIXTURE_POINTS = 1000
+_MIXTURE_POINTS, _MIXTURE_ROUNDS = 1000, 100
+# This stops the identical words from becoming a component of their own.
+_LEAST_VARIANCE = 1e-3
 
 
 class _Tally:
@@ -89,38 +88,36 @@ def _histogram(tally: _Tally, loans: Ints) -> pl.DataFrame:
 
 def _quantile_plot(tally: _Tally) -> pl.DataFrame:
     normal = np.linspace(-3, 3, 61).round(1)
-    return pl.DataFrame(
-        {"normal_quantile": normal, "distance": tally.quantiles(stats.norm.cdf(normal))}
-    )
+    return pl.DataFrame({"normal_quantile": normal, "distance": tally.quantiles(ndtr(normal))})
 
 
 def _mixture(tally: _Tally) -> pl.DataFrame:
     """Two Gaussians by EM, on evenly spaced quantiles, which stand in for weighted pairs."""
-    points = tally.quantiles((np.arange(_MIXTURE_POINTS) + 0.5) / _MIXTURE_POINTS)[:, None]
-    start = {"means_init": np.quantile(points, [[0.02], [0.6]]), "weights_init": [0.2, 0.8]}
-    start["precisions_init"] = np.full(2, 1 / (points.var() + 1e-4))
-    # The floor on variance stops the identical words from becoming a component of their own.
-    model = GaussianMixture(
-        2,
-        covariance_type="spherical",
-        reg_covar=1e-3,
-        tol=1e-4,
-        init_params="random",
-        random_state=0,
-        **start,
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit(points)
-    fitted = {
-        "weight": model.weights_,
-        "mean": model.means_[:, 0],
-        "sd": np.sqrt(model.covariances_),
-    }
+    points = tally.quantiles((np.arange(_MIXTURE_POINTS) + 0.5) / _MIXTURE_POINTS)
+    # Each of these has a row for each component.
+    weight, mean = np.array([[0.2], [0.8]]), np.quantile(points, [[0.02], [0.6]])
+    variance, log_likelihood = np.full((2, 1), points.var() + 1e-4), -np.inf
+    for _ in range(_MIXTURE_ROUNDS):
+        log_density = np.log(weight) - (np.log(variance) + (points - mean) ** 2 / variance) / 2
+        log_total = np.logaddexp(*log_density)
+        share = np.exp(log_density - log_total)  # (components, points)
+        size = share.sum(axis=1, keepdims=True) + 1e-14
+        weight, mean = size / size.sum(), share @ points[:, None] / size
+        variance = (share * (points - mean) ** 2).sum(
+            axis=1, keepdims=True
+        ) / size + _LEAST_VARIANCE
+        gain, log_likelihood = log_total.mean() - log_likelihood, log_total.mean()
+        if abs(gain) < 1e-4:
+            break
+    fitted = {"weight": weight[:, 0], "mean": mean[:, 0], "sd": np.sqrt(variance[:, 0])}
     return pl.DataFrame(fitted).sort("mean").with_row_index("component", 1)
 
 
 def _t_test(same: _Tally, different: _Tally) -> pl.DataFrame:
-    moments = (value for tally in (same, different) for value in (tally.mean, tally.sd, tally.n))
-    test = stats.ttest_ind_from_stats(*moments, equal_var=False)
-    row = {"same_mean": same.mean, "different_mean": different.mean, "t": test.statistic}
-    return pl.DataFrame([row | {"p": test.pvalue}])
+    """Welch's (1947). scipy.stats has it too, but takes half a second to import."""
+    sizes = np.array([same.n, different.n])
+    variances = np.array([same.sd, different.sd]) ** 2 / sizes  # of the two means
+    t = (same.mean - different.mean) / np.sqrt(variances.sum())
+    freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
+    row = {"same_mean": same.mean, "different_mean": different.mean, "t": t}
+    return pl.DataFrame([row | {"p": 2 * stdtr(freedom, -abs(t))}])

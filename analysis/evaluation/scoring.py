@@ -68,7 +68,7 @@ class Score:
             [np.bincount(concepts, o if weights is None else o * weights) for o in outcomes]
         )
         counts = counts[:, np.bincount(concepts, labels != UNLABELLED) > 0]
-        tp, fp, fn = counts @ resampled(counts.shape[1]).T
+        tp, fp, fn = counts @ resampled(counts.shape[1]).T.astype(float)
         low, high = np.quantile(2 * tp / np.maximum(2 * tp + fp + fn, 1), [0.025, 0.975])
         hits, false_alarms, misses = map(int, counts.sum(axis=1))
         return cls(hits, false_alarms, misses, float(low), float(high))

@@ -15,8 +15,13 @@ from loanscope import sql
 from loanscope.cldf.errors import InputError
 
 _ROWS_AT_ONCE, _BATCHES_AHEAD = 100_000, 24
-# The copy is in no use until it is whole, so it needs no journal.
-_PRAGMAS = ("journal_mode = OFF", "synchronous = OFF", "cache_size = -200000")
+# The copy is in no use until it is whole, so it needs no journal. DuckDB has checked its rows.
+_PRAGMAS = (
+    "ignore_check_constraints = ON",
+    "journal_mode = OFF",
+    "synchronous = OFF",
+    "cache_size = -200000",
+)
 
 
 class Databases(ExitStack):
