@@ -152,7 +152,7 @@ def _classification(rows: Any) -> Iterator[str]:
     if strays:
         yield (
             "Nearer to another group than to their own: "
-            + some([f"{n} ({g})" for n, g in strays], 4)
+            + some([f"{name} to {group}" for name, group in strays], 4)
             + "."
         )
 
