@@ -98,8 +98,7 @@ def serving(command, stream="stdout", with_key=False, **keywords):
 
 
 @contextmanager
-def chromium(url):
-    """A page of the site. The test fails on a console error or a request to another host."""
+def chromium():
     playwright = pytest.importorskip("playwright.sync_api")
     browsers = [
         os.environ.get("CHROMIUM"),
@@ -107,18 +106,25 @@ def chromium(url):
     ]
     if not any(browsers):
         pytest.skip("needs Chromium on the PATH, or named in CHROMIUM")
-    faults = []
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=next(filter(None, browsers)))
-        page = browser.new_page(base_url=url)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on(
-            "request",
-            lambda request: request.url.startswith((url, "data:")) or faults.append(request.url),
-        )
-        yield page
+        yield browser
         browser.close()
+
+
+@contextmanager
+def watched_page(browser, url, faults=None):
+    """The test fails on a console error or a request to another host."""
+    faults = [] if faults is None else faults
+    page = browser.new_page(base_url=url, has_touch=True)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on(
+        "request",
+        lambda request: request.url.startswith((url, "data:")) or faults.append(request.url),
+    )
+    yield page
+    page.close()
     assert not faults
 
 

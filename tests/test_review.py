@@ -15,7 +15,16 @@ import polars as pl
 import pytest
 
 import loanscope
-from tests.helpers import COMMAND, SMALL, chromium, example_rows, run, serving, write_rows
+from tests.helpers import (
+    COMMAND,
+    SMALL,
+    chromium,
+    example_rows,
+    run,
+    serving,
+    watched_page,
+    write_rows,
+)
 
 SERVE = [*COMMAND, "serve", "res", "--port", "0"]
 
@@ -50,7 +59,11 @@ class Tab(httpx.Client):
 
 @contextmanager
 def reviewing():
-    with serving(SERVE, with_key=True) as address, chromium(address.partition("/?")[0]) as page:
+    with (
+        serving(SERVE, with_key=True) as address,
+        chromium() as browser,
+        watched_page(browser, address.partition("/?")[0]) as page,
+    ):
         page.goto(address)
         page.get_by_role("link", name="Review", exact=True).click()
         page.locator("#entry").wait_for()

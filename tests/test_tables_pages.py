@@ -199,14 +199,22 @@ def test_a_pair_at_the_fence_is_no_outlier(survey):
 
 
 def test_pages_say_how_little_a_figure_rests_on(built, tmp_path):
-    rows = example_rows().select("variety", "concept", "form").filter(
-        pl.col("variety").is_in(["Uzbek", "Kazakh"])
-        | ((pl.col("variety") == "Kyrgyz") & (pl.col("concept") < "c"))
+    rows = (
+        example_rows()
+        .select("variety", "concept", "form")
+        .filter(
+            pl.col("variety").is_in(["Uzbek", "Kazakh"])
+            | ((pl.col("variety") == "Kyrgyz") & (pl.col("concept") < "c"))
+        )
     )
     result = built(write_rows(tmp_path / "list.csv", [rows.columns, *rows.rows()]))
     get, few = browse(result), len(rows.filter(variety="Kyrgyz"))
     assert f"{few} <strong>only</strong>" in get("/variety/Kazakh").text
-    first = result["concept_borrowability"].sort(pl.col("loans") / (pl.col("forms") + 2)).row(-1, named=True)
+    first = (
+        result["concept_borrowability"]
+        .sort(pl.col("loans") / (pl.col("forms") + 2))
+        .row(-1, named=True)
+    )
     assert f"{first['loans']}&nbsp;of&nbsp;{first['forms']}" in get("/").text
     # Within one family too, a word leads to its comparison with another.
     [pair, *_] = [link for link in links(get("/concept/book").text) if "/pair/" in link]
