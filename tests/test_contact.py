@@ -127,7 +127,7 @@ def form_pages(result):
     datasette, path = make_datasette(result.folder), result.folder / "loanscope.db"
     environment = jinja2.Environment(loader=datasette.jinja_env.loader, autoescape=True)
     template = environment.get_template("loanscope-form.html")
-    shared = routes._helpers(datasette, "loanscope") | {"about": result.about}
+    shared = routes.page_helpers(datasette, "loanscope") | {"about": result.about}
     with closing(sqlite3.connect(path)) as connection:
         connection.row_factory = sqlite3.Row
         for row in result["form_predictions"].to_dicts():
