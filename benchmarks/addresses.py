@@ -5,6 +5,7 @@ import re
 from urllib.parse import urlencode
 
 from loanscope.result import Result
+from loanscope.site.pages.maps import MAPS
 from loanscope.site.routes import MENU
 
 
@@ -47,6 +48,7 @@ def addresses(result: Result) -> list[str]:
         "/review/attention",
         "/review?from=50",
     ]
+    pages += [f"/maps?map={name}" for group in MAPS.values() for name in group if name != "map"]
     pages += ["/loanscope", *(f"/loanscope/{name}" for name in result.tables)]
     queries = json.loads((result.folder / "metadata.json").read_text())["databases"]["loanscope"][
         "queries"

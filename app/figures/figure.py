@@ -2,13 +2,15 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from loanscope.figures import spec, wording
 from loanscope.figures.palette import Palette
 from loanscope.figures.spec import Row, Spec
+
+Pair = tuple[str, str, float | None]  # two units and their distance
 
 PRINT_WIDTH = 720
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -33,15 +35,23 @@ class Sheet:
     palette: Palette
     parameters: Mapping[str, str]
     layers: Mapping[str, list[Row]]
+    pairs: Sequence[Pair]
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A parameter whose values are the rows of a query: value and label, the default first."""
+    """A parameter. A query or a function gives its values and their labels, the default first."""
 
     name: str
-    options: str
+    options: str | Callable[[sqlite3.Connection], Iterable[tuple[str, str]]]
     label: str = ""  # with a label, the figure has a menu for it on the page
+    default: str = ""  # in place of the first, if it is among them
+
+    def read(self, connection: sqlite3.Connection, parameters: Mapping[str, str]) -> dict[str, str]:
+        if callable(self.options):
+            return dict(self.options(connection))
+        rows = connection.execute(self.options, parameters)
+        return {str(value): str(label) for value, label in rows}
 
 
 @dataclass(frozen=True)
@@ -58,20 +68,27 @@ class Figure:
     sql: str
     key: str = ""  # how to read it
     layers: Mapping[str, str] = field(default_factory=dict)  # further queries, by name
+    pairs: str = ""  # a query of distances, whose rows are too many to be made dictionaries
     choices: tuple[Choice, ...] = ()
     probe: str = ""  # for a slow `sql`: a quick query that has a row whenever that has
+
+    @property
+    def further_queries(self) -> dict[str, str]:
+        return {**self.layers, **({"distances": self.pairs} if self.pairs else {})}
+
+    @property
+    def parameters(self) -> list[str]:
+        names = re.findall(r":(\w+)", " ".join([self.sql, *self.further_queries.values()]))
+        return names + [choice.name for choice in self.choices]
 
     def draw(self, source: Source, **chosen: str) -> "Drawn | None":
         """None where the dataset has nothing to show, such as a curve without labels."""
         connection, given = source.connection, {**source.choices, **chosen}
-        names = re.findall(r":(\w+)", " ".join([self.sql, *self.layers.values()]))
-        names += [choice.name for choice in self.choices]
-        parameters, menus = {name: given.get(name, "") for name in names}, []
+        parameters, menus = {name: given.get(name, "") for name in self.parameters}, []
         for choice in self.choices:
-            rows = connection.execute(choice.options, parameters)
-            options = {str(value): str(label) for value, label in rows}
-            if parameters[choice.name] not in options:
-                parameters[choice.name] = next(iter(options), "")
+            options = choice.read(connection, parameters)
+            wanted = (parameters[choice.name], choice.default, *options)
+            parameters[choice.name] = next((value for value in wanted if value in options), "")
             if choice.label and len(options) > 1:
                 menus.append(Menu(choice, options))
         if not connection.execute(self.probe or self.sql, parameters).fetchone():
@@ -104,14 +121,25 @@ class Drawn:
         return spec.finished(described, PRINT_WIDTH, title, notes)
 
     def _described(self, connection: sqlite3.Connection, width: int, is_printed: bool) -> Spec:
-        def rows(query: str) -> list[Row]:
-            cursor = connection.execute(query, self.parameters)
-            columns = [column[0] for column in cursor.description]
-            return [dict(zip(columns, map(_printable, row), strict=True)) for row in cursor]
+        figure, chosen = self.figure, self.parameters
+        layers = {
+            name: read_rows(connection, query, chosen) for name, query in figure.layers.items()
+        }
+        pairs = read_pairs(connection, figure.pairs, chosen) if figure.pairs else []
+        sheet = Sheet(width, is_printed, Palette(connection), chosen, layers, pairs)
+        return figure.drawing(read_rows(connection, figure.sql, chosen), sheet)
 
-        layers = {name: rows(query) for name, query in self.figure.layers.items()}
-        sheet = Sheet(width, is_printed, Palette(connection), self.parameters, layers)
-        return self.figure.drawing(rows(self.figure.sql), sheet)
+
+def read_rows(connection: sqlite3.Connection, query: str, chosen: Mapping[str, str]) -> list[Row]:
+    cursor = connection.execute(query, chosen)
+    columns = [column[0] for column in cursor.description]
+    return [dict(zip(columns, map(_printable, row), strict=True)) for row in cursor]
+
+
+def read_pairs(connection: sqlite3.Connection, query: str, chosen: Mapping[str, str]) -> list[Pair]:
+    cursor = connection.cursor()
+    cursor.row_factory = None
+    return cursor.execute(query, chosen).fetchall()
 
 
 def _printable(value: Any) -> Any:

@@ -82,7 +82,8 @@ def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
     room = sheet.width - 2 * spec.PADDING - min(longest, limit or longest) - 12
     side = len(blocks) * min(max(room // len(blocks), _SMALLEST_CELL), _LARGEST_CELL)
     ramp = {"range": DISTANCE_RAMP, "interpolate": "lab", "clamp": True}
-    colour = spec.number("distance", "Distance", domain=_span(rows), **ramp)
+    known = [row["distance"] for row in rows if row["distance"] is not None]
+    colour = spec.number("distance", "Distance", domain=spec.span(known), **ramp)
     drawn = spec.layer(
         cells,
         "rect",
@@ -102,13 +103,6 @@ def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
     drawn["encoding"]["fill"]["condition"] = {"test": "!isValid(datum.distance)", "value": NEUTRAL}
     size = {"width": side, "height": side, "description": _note(blocks, rows, sheet)}
     return drawn | size | _pointing(blocks, sheet)
-
-
-def _span(rows: list[Row]) -> list[float]:
-    """From the least distance and not from 0, or unrelated languages would all look alike."""
-    known = [row["distance"] for row in rows if row["distance"] is not None]
-    low, high = min(known, default=0), max(known, default=0)
-    return [low, high] if low < high else [0, high or 1]
 
 
 def _side(field: str, **axis: object) -> Spec:

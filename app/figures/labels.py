@@ -1,14 +1,15 @@
 """Places for the names of points, where they cover no point and no other name."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from loanscope.figures.spec import text_width
+from loanscope.figures.spec import Row, text_width
 
 SIZE = 10
-_HALF_HEIGHT, _POINT = 5.5, 4.5
+_HALF_HEIGHT, _POINT, _LARGE_POINT = 5.5, 4.5, 8.5
 _NEXT_TO = 7.0
 _RINGS = (_NEXT_TO, 14, 22, 32, 44, 58, 74, 92, 112, 135, 160, 190)
 _MOST_WITH_LINES = 170  # beyond this, lines to far names would hide the points
@@ -24,7 +25,27 @@ class Label(NamedTuple):
     line_end: tuple[float, float] | None  # if the name is not next to its point
 
 
-def placed(points: Floats, names: list[str], width: float, height: float) -> list[Label]:
+def rows(
+    points: list[Row], width: float, height: float, large: Sequence[int] = ()
+) -> tuple[list[Row], list[Row]]:
+    """For rows with a `name`, `x` and `y`: those of the names that fit, and of their lines."""
+    places = np.array([(point["x"], point["y"]) for point in points])
+    found = placed(places, [point["name"] for point in points], width, height, large)
+    names = [
+        points[label.point] | {"x": round(label.x, 1), "y": round(label.y, 1)} for label in found
+    ]
+    lines = [
+        {key: points[label.point][key] for key in "xy"}
+        | {"x2": label.line_end[0], "y2": label.line_end[1]}
+        for label in found
+        if label.line_end
+    ]
+    return names, lines
+
+
+def placed(
+    points: Floats, names: list[str], width: float, height: float, large: Sequence[int] = ()
+) -> list[Label]:
     """`points` is (names, 2), in pixels. A name that fits nowhere is left out.
 
     Names that fit next to their points go first. The rest take the nearest free place, and of
@@ -34,12 +55,13 @@ def placed(points: Floats, names: list[str], width: float, height: float) -> lis
     halves = np.array([(text_width(name, SIZE) / 2 + 1, _HALF_HEIGHT) for name in names])
     # The middle and the half size of all that is taken: the points, and then the names.
     middles, sizes = points, np.full_like(points, _POINT)
+    sizes[list(large)] = _LARGE_POINT
     labels: dict[int, Label] = {}
     outermost = np.argsort(-np.hypot(*(points - np.median(points, axis=0)).T), kind="stable")
     for radius in _RINGS if has_lines else _RINGS[:1]:
         directions = _directions(8 if radius == _NEXT_TO else 32)
         for point in (point for point in outermost.tolist() if point not in labels):
-            ends = points[point] + radius * directions
+            ends = points[point] + (radius + sizes[point, 0] - _POINT) * directions
             tried = ends + halves[point] * np.clip(directions * [3, 1.5], -1, 1)
             inside = ((tried >= halves[point]) & (tried + halves[point] <= (width, height))).all(1)
             free = np.flatnonzero(inside & ~_touch(tried, middles, sizes + halves[point]))

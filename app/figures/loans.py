@@ -68,20 +68,20 @@ WHERE semantic_field IS NOT NULL GROUP BY 1 ORDER BY share DESC, 1"""
 _ANY_LOAN = """SELECT 1 FROM loans
 WHERE :language IN ('', language)
     AND (:variety = '' OR form_id IN (SELECT id FROM forms WHERE variety_id = :variety))"""
-_LIKELIEST = "A loan that fits several donors is counted for the likeliest."
+LIKELIEST = "A loan that fits several donors is counted for the likeliest."
 
 
-def _table(name: str, **filters: str | None) -> str:
+def table(name: str, **filters: str | None) -> str:
     return f"{name}?{urlencode({key: value for key, value in filters.items() if value})}"
 
 
 def _loans_from(row: Row, **filters: str | None) -> str:
     if row["donor"] == "no donor found":
         filters["donor_language__isnull"] = "1"
-    return _table("loans", donor_language=row["donor_language"], **filters)
+    return table("loans", donor_language=row["donor_language"], **filters)
 
 
-def _counts(row: Row) -> str:
+def counts(row: Row) -> str:
     return f"{row['loans']:,} of {row['forms']:,} forms ({_per_cent(row['loans'] / row['forms'])}%)"
 
 
@@ -90,7 +90,7 @@ def _bars(bars: list[Row], sheet: Sheet) -> Spec:
     for bar in bars:
         bar["share"] = bar["loans"] / bar["forms"]
         bar["text"] = f"{bar['loans']:,} ({_per_cent(bar['share'])}%)"
-        bar["tip"] = f"{bar['name']}\n{_counts(bar)}"
+        bar["tip"] = f"{bar['name']}\n{counts(bar)}"
     bare = {"title": None, "ticks": False, "domain": False, "labelPadding": 6}
     share = spec.number("share", "Share of the forms", nice=False)
     at = {
@@ -107,13 +107,13 @@ def _bars(bars: list[Row], sheet: Sheet) -> Spec:
 
 
 def _families(rows: list[Row], sheet: Sheet) -> Spec:
-    def table(row: Row) -> str:
+    def address(row: Row) -> str:
         column = "direction" if row["donor"] in ("unknown", "third language") else "donor_family"
-        return _table("loans", variety=row["variety"], **{column: row["donor"]})
+        return table("loans", variety=row["variety"], **{column: row["donor"]})
 
     bars = [
         row
-        | {"name": row["donor"], "colour": sheet.palette.donor(row["donor"]), "table": table(row)}
+        | {"name": row["donor"], "colour": sheet.palette.donor(row["donor"]), "table": address(row)}
         for row in rows
     ]
     return _bars(bars, sheet)
@@ -140,7 +140,7 @@ def _fields(rows: list[Row], sheet: Sheet) -> Spec:
         | {
             "name": row["semantic_field"],
             "colour": LOAN,
-            "table": _table("concepts", semantic_field=row["semantic_field"]),
+            "table": table("concepts", semantic_field=row["semantic_field"]),
         }
         for row in rows
     ]
@@ -160,7 +160,7 @@ def _matrix(rows: list[Row], sheet: Sheet) -> Spec:
         borrowed[row["borrower"]] += share
         row["text"] = _per_cent(share, decimals=1 if most < 0.0995 else 0)
         row["ink"] = PAPER if share > 0.7 * most else INK
-        row["tip"] = f"{row['borrower']}, from {row['donor']}\n{_counts(row)}"
+        row["tip"] = f"{row['borrower']}, from {row['donor']}\n{counts(row)}"
         row["table"] = _loans_from(row, **{row["kind"]: row["borrower"]})
     borrowers = [name for name, _ in borrowed.most_common()]
     donors = list(dict.fromkeys(row["donor"] for row in rows))
@@ -204,7 +204,7 @@ WHERE variety_id = :variety ORDER BY loans DESC, donor""",
         "Loans in {borrower} by donor, over {concepts}",
         _donors,
         _DONORS,
-        key=_LIKELIEST,
+        key=LIKELIEST,
         probe=_ANY_LOAN,
     ),
     Figure(
@@ -223,7 +223,7 @@ WHERE semantic_field IS NOT NULL AND EXISTS (SELECT * FROM loans)
         _matrix,
         _BORROWERS,
         key="A cell has the loans from its column's donor, in per cent of its row's forms. "
-        f"{_LIKELIEST} A wordlist without loans has no row.",
+        f"{LIKELIEST} A wordlist without loans has no row.",
         probe=_ANY_LOAN,
     ),
 )

@@ -9,6 +9,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 INK, QUIET, FAINT, PAPER = "#222222", "#6b6b6b", "#d9d9d9", "#ffffff"
 NEUTRAL = "#a9b4bd"  # whatever has no colour of its own
 LOAN = "#a50f15"  # loans, and what they change
@@ -16,6 +19,11 @@ LOAN = "#a50f15"  # loans, and what they change
 DISTANCE_RAMP = ("#081d58", "#41b6c4", "#ffffd9")
 LOAN_RAMP = ("#fff0e8", "#fb8a6a", LOAN)
 AGREEMENT_RAMP = ("#f7f7f7", "#9e9ac8")
+BEAM_RAMP = (*DISTANCE_RAMP[:2], "#b5e2b0")  # a line in the lightest would not show
+OCCURRENCE_RAMP = ("#dff0d0", "#5aae61", "#00441b")  # of a word or a sound
+COUNT_RAMP = ("#e6e6e6", "#6f6f6f")  # of pairs
+UNEXPECTED = "#8e2fb0"  # pairs that are closer than geography explains
+SEA, LAND, BORDER = "#e6f0f7", "#ebe9e4", "#999999"
 DASHES = ([1, 0], [7, 3], [2, 3])
 
 # Okabe and Ito's colours come first, then Tol's: colour-blind readers can tell them apart.
@@ -28,6 +36,21 @@ _PALE = (
     *("#a6cee3", "#fdbf6f", "#b2df8a", "#fb9a99", "#cab2d6", "#ffff99", "#8dd3c7", "#fccde5"),
     *("#d9c2a3", "#c6c6c6", "#d4e157"),
 )
+# An area has no shape to tell two of a colour apart, so a map needs more of them.
+CLUSTER_AREAS = (
+    *_PALE,
+    *("#6f9fd0", "#e08a4c", "#6db36d", "#d9707f", "#9a7fc0", "#d6c04a", "#4fa8a0", "#a98a66"),
+    "#8a8a8a",
+)
+# A concept's words or cognate sets, from the commonest.
+WORD_AREAS = (
+    *("#77aadd", "#ee8866", "#eedd88", "#44bb99", "#ffaabb", "#bbcc33", "#b58ad6", "#99ddff"),
+    *("#c49a4a", "#d65c8a", "#5c7fb8"),
+)
+# Red, green and blue at the middle of an MDS, and what each dimension adds at its far end:
+# from blue to orange, from dark to light, and from green to purple.
+_MDS_MIDDLE = (158, 156, 156)
+_MDS_AXES = ((105, 0, -115), (62, 68, 58), (50, -62, 55))
 _METHOD_COLOURS = (
     *("#000000", "#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#ee7733"),
     "#888888",
@@ -52,6 +75,12 @@ def _symbol(colours: Sequence[str], place: int) -> Symbol:
 
 def cluster_symbol(number: int) -> Symbol:
     return _symbol(_PALE, number - 1)
+
+
+def mds_colours(points: NDArray[np.float64]) -> list[str]:
+    """For (points, 3), between -1 and 1."""
+    mixed = (_MDS_MIDDLE + points @ _MDS_AXES).clip(0, 255).round().astype(np.uint8)
+    return [f"#{colour.tobytes().hex()}" for colour in mixed]
 
 
 def grouping_query(column: str) -> str:

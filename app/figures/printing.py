@@ -2,7 +2,6 @@
 
 import math
 import re
-from functools import cache
 
 from loanscope.figures.spec import VEGA_LITE, Spec
 
@@ -25,7 +24,6 @@ def printed(described: Spec, kind: str) -> bytes:
     return vl_convert.svg_to_png(svg, ppi=min(_PPI, affordable))
 
 
-@cache
 def browser_script() -> bytes:
     """Vega, Vega-Lite and vegaEmbed, of the versions that print."""
     import vl_convert

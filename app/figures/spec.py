@@ -36,7 +36,7 @@ def font_of(text: str) -> Spec:
     return {"expr": f"test('{_BEYOND_LATIN}', {text}) ? '{_FULLER_FONT}' : '{_FONT}'"}
 
 
-def _font(text: str) -> str:
+def font(text: str) -> str:
     return _FULLER_FONT if re.search(_BEYOND_LATIN, text) else _FONT
 
 
@@ -82,9 +82,23 @@ def number(field: str, title: str | None = None, **scale: Any) -> Spec:
     return {"field": field, "type": "quantitative", "title": title, "scale": scale}
 
 
+def span(values: Sequence[float]) -> list[float]:
+    """The ends of a ramp. From 0, the distances of unrelated languages would all look alike."""
+    low, high = min(values, default=0), max(values, default=0)
+    return [low, high] if low < high else [0, high or 1]
+
+
+def unscaled(field: str) -> Spec:
+    return {"field": field, "type": "quantitative", "scale": None}
+
+
 def pixels(field: str) -> Spec:
     """A position that is already worked out, from the plot's top left corner."""
-    return {"field": field, "type": "quantitative", "scale": None, "axis": None}
+    return unscaled(field) | {"axis": None}
+
+
+AT = {"x": pixels("x"), "y": pixels("y")}
+FROM_TO = AT | {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
 
 
 def given(field: str) -> Spec:
@@ -113,7 +127,7 @@ def symbols(field: str, of: Mapping[str, Symbol], key: Spec | None, paint: str =
 
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """A slightly generous guess, since only the program that draws the text can measure it."""
-    return size * sum(map(_letter_width, text)) * (1 if _font(text) == _FONT else _FULLER_WIDTH)
+    return size * sum(map(_letter_width, text)) * (1 if font(text) == _FONT else _FULLER_WIDTH)
 
 
 def _letter_width(letter: str) -> float:
@@ -128,7 +142,7 @@ def _letter_width(letter: str) -> float:
 
 def wrapped(text: str, width: float, size: float = FONT_SIZE) -> list[str]:
     lines: list[str] = []
-    width /= 1 if _font(text) == _FONT else _FULLER_WIDTH  # one word changes every line's font
+    width /= 1 if font(text) == _FONT else _FULLER_WIDTH  # one word changes every line's font
     for word in text.split():
         if lines and text_width(f"{lines[-1]} {word}", size) <= width:
             lines[-1] += f" {word}"
@@ -145,7 +159,7 @@ def finished(described: Spec, width: int, title: str = "", notes: Sequence[str] 
     if title:
         lines = wrapped(title, room / 1.08, _TITLE_SIZE)  # bold letters are wider
         below: Spec = {"subtitle": wrapped(note, room), "subtitleFontSize": FONT_SIZE}
-        below |= {"font": _font(title), "subtitleFont": _font(note)}
+        below |= {"font": font(title), "subtitleFont": font(note)}
         whole["title"] = {"text": lines, "fontSize": _TITLE_SIZE, "subtitlePadding": 6, **below}
     elif note:
         plain = {"fontSize": FONT_SIZE, "fontWeight": "normal", "color": QUIET}

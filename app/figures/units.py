@@ -18,13 +18,13 @@ from loanscope.reports.findings import DEFAULT_MEASURE
 DEFAULT_CLASSIFICATION = {"measure": DEFAULT_MEASURE, "concept_set": "all", "level": "variety"}
 OF_CLASSIFICATION = "measure = :measure AND concept_set = :concept_set AND level = :level"
 # A site is named as the classification names it, and has a group if its informants agree.
-UNITS = """units AS (
-    SELECT IIF(:level = 'variety', id, COALESCE(
-            site || ' (' || IIF(language <> name, language, family) || ')', site, name
-        )) AS unit,
+UNIT = """IIF(:level = 'variety', id, COALESCE(
+        site || ' (' || IIF(language <> name, language, family) || ')', site, name
+    ))"""
+UNITS = f"""units AS (
+    SELECT {UNIT} AS unit,
         IIF(MIN(language) = MAX(language), MIN(language), NULL) AS language,
-        IIF(MIN(family) = MAX(family), MIN(family), NULL) AS family,
-        AVG(latitude) AS latitude, AVG(longitude) AS longitude
+        IIF(MIN(family) = MAX(family), MIN(family), NULL) AS family
     FROM varieties GROUP BY 1
 )"""
 MARKS = Choice(

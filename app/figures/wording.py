@@ -33,11 +33,26 @@ _CONCEPTS = "SELECT COUNT(DISTINCT concept_id) FROM words"
 _CONCEPTS_OF_CHOSEN = """SELECT COUNT(DISTINCT concept_id) FROM forms WHERE variety_id IN (
     SELECT id FROM varieties WHERE :language IN ('', language) AND :variety IN ('', id)
 )"""
+_NAMES = {
+    "variety": "SELECT name FROM varieties WHERE id = :variety",
+    "place": "SELECT name FROM map_places WHERE level = :level AND unit = :place",
+    "concept": "SELECT name FROM concepts WHERE id = :concept",
+    "set": """SELECT form FROM form_verdicts
+WHERE concept_id = :concept AND CAST(cognate_set AS TEXT) = :set
+GROUP BY 1 ORDER BY COUNT(*) DESC, 1""",
+}
+_NOT_IN_NAMES = re.compile(r"[^\w\u0300-\u036f]+")  # a diacritic tells two sounds apart
 _LONGEST_PART = 40
 
 
 def explained(measure: str) -> str:
     return f"{measure} ({MEASURES[measure]})" if measure in MEASURES else measure
+
+
+def linkages() -> dict[str, str]:
+    from loanscope.analysis.geography.clusters import METHODS  # late, since it brings scipy
+
+    return METHODS
 
 
 def classification(connection: sqlite3.Connection, chosen: Mapping[str, str]) -> str:
@@ -76,19 +91,35 @@ class Terms:
             case "population":
                 return POPULATIONS.get(chosen[term], chosen[term])
             case "borrower":
-                return self._variety() or chosen.get("language") or "the whole wordlist"
+                return self._name("variety") or chosen.get("language") or "the whole wordlist"
             case "concepts":
                 return counted(self._concepts(), "concept")
             case "branch":
                 return "the members of one branch of the tree of " if chosen[term] else ""
+            case "linkage":
+                name = linkages()[chosen[term]]
+                return name if chosen[term] == "ward" else name[0].lower() + name[1:]
+            case "place" | "concept":
+                return self._name(term)
+            case "word":
+                return f"the word {chosen[term]}" if chosen[term] else "the words"
+            case "set":
+                return (
+                    f"the cognate set of {self._name(term)}" if chosen[term] else "the cognate sets"
+                )
+            case "lender":
+                return chosen["donor"] or "whom"
+            case "from_donor":
+                return chosen["donor"] and f" from {chosen['donor']}"
         return chosen[term]
 
     def stem(self, figure: str) -> str:
         """A file name that any system takes, and that tells the choices apart."""
-        chosen = {**self._parameters, "variety": self._variety()}
+        chosen = dict(self._parameters)
+        chosen |= {name: self._name(name) for name in ("variety", "place", "concept") if name in chosen}
         order = ["measure", "concept_set", "level"]
         values = [chosen.pop(name, "") for name in order] + list(chosen.values())
-        parts = (re.sub(r"\W+", "_", value)[:_LONGEST_PART].strip("_") for value in values)
+        parts = (_NOT_IN_NAMES.sub("_", value)[:_LONGEST_PART].strip("_") for value in values)
         return "-".join(filter(None, [figure, *parts]))
 
     def _concepts(self) -> int:
@@ -97,7 +128,9 @@ class Terms:
         query = _CONCEPTS_OF_CHOSEN if any(chosen.values()) else _CONCEPTS
         return int(self._connection.execute(query, chosen).fetchone()[0])
 
-    def _variety(self) -> str:
-        query = "SELECT name FROM varieties WHERE id = ?"
-        found = self._connection.execute(query, [self._parameters.get("variety")]).fetchone()
+    def _name(self, choice: str) -> str:
+        """Of what was chosen by its ID."""
+        if not self._parameters.get(choice):
+            return ""
+        found = self._connection.execute(_NAMES[choice], self._parameters).fetchone()
         return str(found[0]) if found else ""

@@ -13,6 +13,12 @@ from loanscope.figures.spec import Spec
 from loanscope.figures.units import DEFAULT_CLASSIFICATION
 from loanscope.reports.wording import listed
 
+_NAMED = {
+    "variety": "SELECT id, name FROM varieties",
+    "concept": "SELECT id, name FROM concepts",
+    "place": "SELECT unit AS id, name FROM map_places WHERE level = :level",
+}
+
 
 @dataclass(frozen=True)
 class _Chosen:
@@ -30,13 +36,15 @@ def figure_writers(
     if unknown := set(names) - set(FIGURES):
         raise InputError(f"--figure: there is no {min(unknown)}, only {', '.join(FIGURES)}.")
     defaults = DEFAULT_CLASSIFICATION | {"method": choices.get("measure", "detector")}
-    source = _Chosen(connection, defaults | _with_variety_id(connection, choices))
+    source = _Chosen(connection, defaults | _with_ids(connection, choices))
     drawn = {name: FIGURES[name].draw(source) for name in names or FIGURES}
     found = [figure for figure in drawn.values() if figure]
     _refuse_unheeded(choices, [figure.parameters for figure in found], source)
     if missing := [name for name in names if not drawn[name]]:
         hint = " It needs --choose variety=NAME." if missing[0] == "loans" else ""
         hint *= "variety" not in choices
+        if _needs_places(connection, missing[0]):
+            hint = " It needs coordinates: loanscope build FOLDER --places FILE"
         raise InputError(f"--figure: the result has nothing to show in {missing[0]}.{hint}")
     if not found:
         raise InputError("The result has nothing to show in any figure.")
@@ -47,13 +55,22 @@ def figure_writers(
     return writers
 
 
-def _with_variety_id(connection: sqlite3.Connection, choices: Mapping[str, str]) -> dict[str, str]:
-    if "variety" not in choices:
-        return dict(choices)
-    query = "SELECT id FROM varieties WHERE :variety IN (id, name) ORDER BY id <> :variety"
-    if not (found := connection.execute(query, dict(choices)).fetchone()):
-        raise InputError(f"--choose: there is no variety {choices['variety']}.")
-    return {**choices, "variety": found[0]}
+def _needs_places(connection: sqlite3.Connection, name: str) -> bool:
+    is_map = "map_places" in " ".join([FIGURES[name].sql, *FIGURES[name].layers.values()])
+    return is_map and not connection.execute("SELECT 1 FROM map_places").fetchone()
+
+
+def _with_ids(connection: sqlite3.Connection, choices: Mapping[str, str]) -> dict[str, str]:
+    """What has a name may be chosen by it."""
+    chosen = dict(choices)
+    for kind in _NAMED.keys() & choices.keys():
+        query = (
+            f"SELECT id FROM ({_NAMED[kind]}) WHERE :{kind} IN (id, name) ORDER BY id <> :{kind}"
+        )
+        if not (found := connection.execute(query, DEFAULT_CLASSIFICATION | chosen).fetchone()):
+            raise InputError(f"--choose: there is no {kind} {choices[kind]}.")
+        chosen[kind] = found[0]
+    return chosen
 
 
 def _refuse_unheeded(

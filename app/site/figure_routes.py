@@ -13,6 +13,7 @@ from datasette import NotFound, Response
 from loanscope.figures import printing
 from loanscope.figures.catalogue import FIGURES
 from loanscope.figures.figure import PRINT_WIDTH, Drawn
+from loanscope.figures.printer import Printer
 from loanscope.figures.spec import VEGA_LITE, Spec
 from loanscope.site.visit import Visit
 
@@ -20,6 +21,8 @@ Visiting = Callable[[Any, Callable[[Visit], Any]], Awaitable[Any]]
 
 _NARROWEST, _WIDEST = 260, 6_000
 _STATIC = {"css": "text/css", "js": "text/javascript"}
+_PRINTER = Printer()
+_SCRIPTS: dict[str, bytes] = {}
 
 
 def figure_routes(visiting: Visiting) -> dict[str, Any]:
@@ -30,7 +33,7 @@ def figure_routes(visiting: Visiting) -> dict[str, Any]:
     async def download(datasette: Any, request: Any) -> Any:
         kind = request.url_vars["ending"]
         stem, described = await visiting(request, _for_print)
-        content = await asyncio.to_thread(printing.printed, described, kind)
+        content = await asyncio.wrap_future(_PRINTER.submit(printing.printed, described, kind))
         headers = {"content-disposition": _attachment(f"{stem}.{kind}")}
         return Response(content, content_type=printing.MEDIA_TYPES[kind], headers=headers)
 
@@ -83,5 +86,6 @@ async def _vega(datasette: Any, request: Any) -> Any:
     headers = {"etag": tag, "cache-control": "no-cache"}
     if tag in request.headers.get("if-none-match", ""):
         return Response(b"", status=304, headers=headers)
-    script = await asyncio.to_thread(printing.browser_script)
-    return Response(script, content_type=f"{_STATIC['js']}; charset=utf-8", headers=headers)
+    if tag not in _SCRIPTS:
+        _SCRIPTS[tag] = await asyncio.wrap_future(_PRINTER.submit(printing.browser_script))
+    return Response(_SCRIPTS[tag], content_type=f"{_STATIC['js']}; charset=utf-8", headers=headers)

@@ -89,7 +89,8 @@ def changes(visit: Visit) -> dict[str, Any]:
     }
 
 
-def classification(visit: Visit) -> dict[str, Any]:
+def chosen_classification(visit: Visit) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """The measures, concept sets and levels on offer, and the one of each to show."""
     options = {
         key: visit.column(f"SELECT {key} FROM classifications GROUP BY 1 ORDER BY MIN(rowid)")
         for key in DEFAULT_CLASSIFICATION
@@ -98,6 +99,11 @@ def classification(visit: Visit) -> dict[str, Any]:
         key: visit.choice(key, options[key], default)
         for key, default in DEFAULT_CLASSIFICATION.items()
     }
+    return options, shown
+
+
+def classification(visit: Visit) -> dict[str, Any]:
+    options, shown = chosen_classification(visit)
 
     def rows(query: str, order: str) -> list[Any]:
         return visit.rows(f"{query} WHERE {OF_CLASSIFICATION} ORDER BY {order}", shown)

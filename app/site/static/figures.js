@@ -69,11 +69,11 @@ function actionOf(figure, datum) {
   if (datum?.table) return () => location.assign(figure.dataset.tables + datum.table);
 }
 
-function showTip(event, text, action) {
+function showTip(event, text, action, verb) {
   tip.hidden = !text;
   if (!text) return;
   tip.textContent = text;
-  if (action) tip.append(Object.assign(document.createElement("button"), { textContent: "Open", onclick: action }));
+  if (action) tip.append(Object.assign(document.createElement("button"), { textContent: verb, onclick: action }));
   const left = Math.min(event.clientX + 12, document.documentElement.clientWidth - tip.offsetWidth - 4);
   const fits = event.clientY + 16 + tip.offsetHeight < innerHeight;
   tip.style.left = `${Math.max(0, left)}px`;
@@ -92,13 +92,14 @@ function listen(figure, view) {
   });
   view.addEventListener("click", (event, item) => {
     const action = actionOf(figure, item?.datum);
-    if (isTouched) showTip(event, item?.tooltip, action);
+    if (isTouched) showTip(event, item?.tooltip, action, item?.datum?.choose ? "Show" : "Open");
     else action?.();
   });
   chart.onpointerleave = (event) => event.pointerType === "touch" || (tip.hidden = true);
 }
 
-// A choice goes into the page's address, and each figure that it changes is taken from that page.
+// A choice goes into the page's address, and each figure that it changes is taken from that page,
+// as is each part that follows the figures.
 let choices = Promise.resolve();
 function choose(figure, chosen) {
   tip.hidden = true;
@@ -117,6 +118,7 @@ function choose(figure, chosen) {
       const fresh = page.getElementById(shown.id);
       if (fresh && fresh.dataset.source !== shown.dataset.source) renew(shown, fresh);
     }
+    for (const part of document.querySelectorAll(".follows")) part.replaceWith(page.getElementById(part.id) ?? "");
   });
 }
 
