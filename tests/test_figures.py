@@ -1,7 +1,9 @@
 """The figures: their rows, their geometry, their symbols and their files."""
 
 import asyncio
+import csv
 import html
+import io
 import re
 import sqlite3
 import zipfile
@@ -9,7 +11,7 @@ from contextlib import closing
 from itertools import combinations
 from pathlib import Path
 from types import SimpleNamespace
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.etree import ElementTree
 
 import numpy as np
@@ -23,6 +25,7 @@ from loanscope.figures.catalogue import FIGURES
 from loanscope.figures.printing import printed
 from loanscope.figures.tree_layout import Tree
 from loanscope.figures.units import DEFAULT_CLASSIFICATION as VC
+from loanscope.site.pages.maps import MAPS
 from loanscope.site.server import make_datasette
 from tests.helpers import example_rows, run, write_rows
 from tests.test_site import browse
@@ -31,8 +34,10 @@ NAMES = ["Қазақша", "ʔɒʁ ŋʷ", "تاجیکی", "<b>&'\"", "constructo
 
 
 def described(result, name, width=None, **choices):
-    with closing(sqlite3.connect(result.folder / "loanscope.db")) as connection:
-        drawn = FIGURES[name].draw(SimpleNamespace(connection=connection, choices=VC | choices))
+    path = result.folder / "loanscope.db"
+    with closing(sqlite3.connect(path)) as connection:
+        source = SimpleNamespace(connection=connection, path=path, choices=VC | choices)
+        drawn = FIGURES[name].draw(source)
         return drawn.for_page(connection, width) if width else drawn.for_print(connection)
 
 
@@ -215,18 +220,37 @@ def test_downloads_say_what_they_show(example):
     assert unquote(named.headers["content-disposition"]).endswith("''donors-Uzbek.svg")
 
 
-def test_each_figures_sql_link_gives_its_rows(example):
-    get, seen = browse(example), set()
+def test_each_figures_sql_link_gives_its_rows(example, dialects):
     pages = ["/classification", "/loans?language=Uzbek", "/methods", "/variety/Uzbek"]
-    for page in [*pages, "/classification?tree=nj", "/classification?tree=ward"]:
-        for name, body in re.findall(r'<figure id="(.+?)"(.*?)</figure>', get(page).text, re.S):
-            seen.add(name)
-            for link in re.findall(r'href="(/loanscope\?sql=[^"]+)"', body):
-                found = get(html.unescape(link).replace("?", ".json?", 1)).json()
-                assert found["rows"] and not found["truncated"], name
-                if name in ("mds", "map", "dendrogram"):
-                    assert len(found["rows"]) == (15 if name == "dendrogram" else 8)
-    assert seen == set(FIGURES)
+    pages += ["/classification?tree=nj", "/classification?tree=ward"]
+    pages += [f"/maps?map={name}" for group in MAPS.values() for name in group]
+    counts = sql_link_counts(example, pages)
+    assert counts.keys() == FIGURES.keys()
+    assert (counts["mds"], counts["dendrogram"]) == ([8], [15])
+    for name in ("map", "cluster-map", "beam-map", "sound-map", "closer-map"):
+        assert counts[name][:2] == [8, 8]
+    assert {counts[name][-1] for name in ("cluster-map", "geography", "closer-map")} == {28}
+    assert counts["distance-map"][0] == 7
+    assert counts["flow-map"][0] >= len(example["variety_donors"])
+    # More rows than a page of Datasette's holds.
+    assert sql_link_counts(dialects, ["/classification?rows=100"])["heat-map"][0] >= 4_950
+
+
+def sql_link_counts(result, pages):
+    """For each figure, the rows in the CSV of each of its links, which must be all there are."""
+    get, counts = browse(result), {}
+    with closing(sqlite3.connect(result.folder / "loanscope.db")) as connection:
+        for page in pages:
+            for name, body in re.findall(r'<figure id="(.+?)"(.*?)</figure>', get(page).text, re.S):
+                figure, counts[name] = FIGURES[name], []
+                found = map(html.unescape, re.findall(r'href="(/loanscope\?sql=[^"]+)"', body))
+                queries = [figure.sql, *figure.further_queries.values()]
+                for link, query in zip(found, queries, strict=True):
+                    chosen = dict(parse_qsl(urlsplit(link).query, keep_blank_values=True))
+                    _, *rows = csv.reader(io.StringIO(get(link.replace("?", ".csv?", 1)).text))
+                    assert len(rows) == len(connection.execute(query, chosen).fetchall()) > 0, name
+                    counts[name].append(len(rows))
+    return counts
 
 
 def test_the_script_is_kept_by_the_browser(example):

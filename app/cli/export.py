@@ -122,7 +122,7 @@ def _figure_writers(
     path = folder / SQLITE
     try:
         with closing(connect(path)) as connection, as_today(connection, path):
-            return figure_writers(connection, kinds, names, chosen)
+            return figure_writers(connection, path, kinds, names, chosen)
     except (OSError, sqlite3.DatabaseError) as error:
         raise InputError(
             f"{path} is missing or damaged ({error}). "

@@ -2,15 +2,16 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Any, Protocol
 
 from loanscope.figures import spec, wording
+from loanscope.figures.pairs import Pairs, read_pairs
 from loanscope.figures.palette import Palette
 from loanscope.figures.spec import Row, Spec
-
-Pair = tuple[str, str, float | None]  # two units and their distance
 
 PRINT_WIDTH = 720
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -21,6 +22,9 @@ class Source(Protocol):
 
     @property
     def connection(self) -> sqlite3.Connection: ...
+
+    @property
+    def path(self) -> Path: ...
 
     @property
     def choices(self) -> Mapping[str, str]: ...
@@ -35,7 +39,7 @@ class Sheet:
     palette: Palette
     parameters: Mapping[str, str]
     layers: Mapping[str, list[Row]]
-    pairs: Sequence[Pair]
+    pairs: Callable[[], Pairs]  # the rows of the figure's `pairs`
 
 
 @dataclass(frozen=True)
@@ -45,13 +49,17 @@ class Choice:
     name: str
     options: str | Callable[[sqlite3.Connection], Iterable[tuple[str, str]]]
     label: str = ""  # with a label, the figure has a menu for it on the page
-    default: str = ""  # in place of the first, if it is among them
+    default: str = ""  # a query for the value to prefer to the first, if it is among them
 
     def read(self, connection: sqlite3.Connection, parameters: Mapping[str, str]) -> dict[str, str]:
         if callable(self.options):
             return dict(self.options(connection))
         rows = connection.execute(self.options, parameters)
         return {str(value): str(label) for value, label in rows}
+
+    def preferred(self, connection: sqlite3.Connection, options: Mapping[str, str]) -> str:
+        wanted = [str(value) for (value,) in connection.execute(self.default)]
+        return next((value for value in (*wanted, *options) if value in options), "")
 
 
 @dataclass(frozen=True)
@@ -87,14 +95,15 @@ class Figure:
         parameters, menus = {name: given.get(name, "") for name in self.parameters}, []
         for choice in self.choices:
             options = choice.read(connection, parameters)
-            wanted = (parameters[choice.name], choice.default, *options)
-            parameters[choice.name] = next((value for value in wanted if value in options), "")
+            if parameters[choice.name] not in options:
+                parameters[choice.name] = choice.preferred(connection, options)
             if choice.label and len(options) > 1:
                 menus.append(Menu(choice, options))
         if not connection.execute(self.probe or self.sql, parameters).fetchone():
             return None
         terms = wording.Terms(connection, parameters)
-        return Drawn(self, parameters, menus, self.title.format_map(terms), terms.stem(self.name))
+        title = self.title.format_map(terms)
+        return Drawn(self, source.path, parameters, menus, title, terms.stem(self.name))
 
 
 @dataclass(frozen=True)
@@ -102,6 +111,7 @@ class Drawn:
     """A figure with its choices made. Its rows are read only when it is described."""
 
     figure: Figure
+    path: Path  # of the database
     parameters: dict[str, str]
     menus: list[Menu]
     title: str
@@ -117,7 +127,8 @@ class Drawn:
     def for_print(self, connection: sqlite3.Connection) -> Spec:
         described = self._described(connection, PRINT_WIDTH, is_printed=True)
         title = _NOT_XML.sub("", self.title)
-        notes = [self.figure.key, _NOT_XML.sub("", wording.credit(connection))]
+        credit = _NOT_XML.sub("", wording.credit(connection))
+        notes = [self.figure.key, described.pop("description", ""), credit]
         return spec.finished(described, PRINT_WIDTH, title, notes)
 
     def _described(self, connection: sqlite3.Connection, width: int, is_printed: bool) -> Spec:
@@ -125,7 +136,7 @@ class Drawn:
         layers = {
             name: read_rows(connection, query, chosen) for name, query in figure.layers.items()
         }
-        pairs = read_pairs(connection, figure.pairs, chosen) if figure.pairs else []
+        pairs = partial(read_pairs, connection, self.path, figure.pairs, chosen)
         sheet = Sheet(width, is_printed, Palette(connection), chosen, layers, pairs)
         return figure.drawing(read_rows(connection, figure.sql, chosen), sheet)
 
@@ -134,12 +145,6 @@ def read_rows(connection: sqlite3.Connection, query: str, chosen: Mapping[str, s
     cursor = connection.execute(query, chosen)
     columns = [column[0] for column in cursor.description]
     return [dict(zip(columns, map(_printable, row), strict=True)) for row in cursor]
-
-
-def read_pairs(connection: sqlite3.Connection, query: str, chosen: Mapping[str, str]) -> list[Pair]:
-    cursor = connection.cursor()
-    cursor.row_factory = None
-    return cursor.execute(query, chosen).fetchall()
 
 
 def _printable(value: Any) -> Any:

@@ -34,9 +34,10 @@ _BLOCKS = f"""WITH RECURSIVE nodes AS MATERIALIZED (
         name || IIF(COUNT(*) = 1, '', ' and ' || (COUNT(*) - 1) || ' more') AS name
     FROM members GROUP BY 1
 )"""
+# The distances lead the join, or SQLite reads those of every measure to make a Bloom filter.
 _DISTANCES = f"""{_BLOCKS}, distances AS (
     SELECT a.block AS one, b.block AS other, distance
-    FROM members AS a CROSS JOIN variety_distances ON variety_a = a.unit
+    FROM variety_distances CROSS JOIN members AS a ON a.unit = variety_a
     CROSS JOIN members AS b ON b.unit = variety_b
     WHERE measure = :measure AND concept_set = :concept_set AND :level = 'variety'
     UNION ALL

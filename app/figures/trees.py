@@ -15,8 +15,6 @@ _GUTTER = 22  # between the tips and the names, for the support of the last fork
 _NARROWEST = 130
 _SYMBOL = 12
 _CLUSTER = 22
-_AT = {"x": spec.pixels("x"), "y": spec.pixels("y")}
-_TO = {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
 _SUPPORT = "Any number behind a fork is its bootstrap support in per cent, paler below 50."
 _KEY = f"{_SUPPORT} The numbered bands are the clusters of the UPGMA tree."
 
@@ -68,12 +66,12 @@ class _Placed:
             {"x": x[node], "y": y[node], "x2": beyond, "y2": y[node]}
             for node in tree.in_order()[::2]
         ]
-        coloured = {"color": spec.given("colour"), "tooltip": spec.TIP, **_AT}
+        coloured = {"color": spec.given("colour"), "tooltip": spec.TIP, **spec.AT}
         small = {"fontSize": 10, "baseline": "middle", "align": "left" if forward > 0 else "right"}
         thickness = {"field": "width", "type": "quantitative", "scale": None}
         return [
             self._axis(title, deepest),
-            spec.layer(leaders, "rule", {"color": FAINT, "strokeDash": [2, 2]}, **_AT, **_TO),
+            spec.layer(leaders, "rule", {"color": FAINT, "strokeDash": [2, 2]}, **spec.FROM_TO),
             spec.layer(
                 branches, "rule", {"strokeCap": "square"}, strokeWidth=thickness, **coloured, **_TO
             ),
@@ -105,7 +103,7 @@ def _leaves(tree: Tree, sheet: Sheet, x: float) -> list[Row]:
 
 def _names(leaves: list[Row], side: int) -> Spec:
     style = {"align": "left" if side > 0 else "right", "dx": side * 9, "baseline": "middle"}
-    return spec.layer(leaves, "text", style, text={"field": "name"}, tooltip=spec.TIP, **_AT)
+    return spec.layer(leaves, "text", style, text={"field": "name"}, tooltip=spec.TIP, **spec.AT)
 
 
 def _longest_name(tree: Tree) -> float:
@@ -122,8 +120,10 @@ def _cluster_bands(tree: Tree, left: float) -> list[Spec]:
         top = bottom
     inset = {"dx": _CLUSTER / 2, "dy": _ROW / 2 - 1, "baseline": "middle"}
     return [
-        spec.layer(bands, "rect", None, fill=spec.given("colour"), tooltip=spec.TIP, **_AT, **_TO),
-        spec.layer(bands, "text", inset, text={"field": "text"}, **_AT),
+        spec.layer(
+            bands, "rect", None, fill=spec.given("colour"), tooltip=spec.TIP, **spec.FROM_TO
+        ),
+        spec.layer(bands, "text", inset, text={"field": "text"}, **spec.AT),
     ]
 
 
@@ -142,7 +142,7 @@ def _tree(rows: list[Row], sheet: Sheet) -> Spec:
     layers = [
         *_Placed(tree, 8, tips).layers(title),
         *_cluster_bands(tree, tips + beside - _CLUSTER),
-        units.symbol_layer(tree.leaves(), leaves, sheet, 55, _AT, "top"),
+        units.symbol_layer(tree.leaves(), leaves, sheet, 55, spec.AT, "top"),
         _names(leaves, 1),
     ]
     return _whole(layers, tips + beside, tree)
@@ -172,8 +172,8 @@ def _tanglegram(rows: list[Row], sheet: Sheet) -> Spec:
     layers = [
         *_Placed(whole, 8, tips).layers("With loans", only_whole),
         *_Placed(kept, far_tips + tips - 8, far_tips).layers("Without loans", only_kept),
-        spec.layer(joins, "rule", line, tooltip=spec.TIP, **_AT, **_TO),
-        units.symbol_layer(whole.leaves(), left + right * has_second, sheet, 55, _AT, "top"),
+        spec.layer(joins, "rule", line, tooltip=spec.TIP, **spec.FROM_TO),
+        units.symbol_layer(whole.leaves(), left + right * has_second, sheet, 55, spec.AT, "top"),
         _names(left, 1),
         _names(right * has_second, -1),
     ]
@@ -204,6 +204,8 @@ FIGURES = (
         key="A line joins each wordlist to itself in the other tree. Thick red forks are groups "
         f"that the other tree lacks. {_SUPPORT}",
         layers={"with loans": _query("upgma", "'all'")},
+        probe="""SELECT 1 FROM classifications
+WHERE measure = :measure AND concept_set = 'all_without_loans' AND level = :level""",
         choices=(units.MARKS,),
     ),
 )

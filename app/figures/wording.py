@@ -116,7 +116,9 @@ class Terms:
     def stem(self, figure: str) -> str:
         """A file name that any system takes, and that tells the choices apart."""
         chosen = dict(self._parameters)
-        chosen |= {name: self._name(name) for name in ("variety", "place", "concept") if name in chosen}
+        chosen |= {
+            name: self._name(name) for name in ("variety", "place", "concept") if name in chosen
+        }
         order = ["measure", "concept_set", "level"]
         values = [chosen.pop(name, "") for name in order] + list(chosen.values())
         parts = (_NOT_IN_NAMES.sub("_", value)[:_LONGEST_PART].strip("_") for value in values)

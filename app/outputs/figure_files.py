@@ -23,11 +23,13 @@ _NAMED = {
 @dataclass(frozen=True)
 class _Chosen:
     connection: sqlite3.Connection
+    path: Path
     choices: Mapping[str, str]
 
 
 def figure_writers(
     connection: sqlite3.Connection,
+    path: Path,
     kinds: Sequence[str],
     names: Sequence[str],
     choices: Mapping[str, str],
@@ -36,7 +38,7 @@ def figure_writers(
     if unknown := set(names) - set(FIGURES):
         raise InputError(f"--figure: there is no {min(unknown)}, only {', '.join(FIGURES)}.")
     defaults = DEFAULT_CLASSIFICATION | {"method": choices.get("measure", "detector")}
-    source = _Chosen(connection, defaults | _with_ids(connection, choices))
+    source = _Chosen(connection, path, defaults | _with_ids(connection, choices))
     drawn = {name: FIGURES[name].draw(source) for name in names or FIGURES}
     found = [figure for figure in drawn.values() if figure]
     _refuse_unheeded(choices, [figure.parameters for figure in found], source)

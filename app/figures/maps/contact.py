@@ -1,7 +1,7 @@
 """Maps of the loans: who borrowed from whom, and how much."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from statistics import fmean
 from urllib.parse import urlencode
 
@@ -130,7 +130,8 @@ def _arrows(ground: Ground, flows: list[Row], donors: dict[str, Row], shelved: s
         heads.append(shared | points[-1] | {"angle": heading, "size": 40 + 130 * share / most})
     width = spec.number("value", "Loans, as a share of the borrower's forms")
     width["scale"] = {"domain": [0, most], "range": [0.4, _WIDEST]}
-    key = {"values": [most / 10, most / 2, most], "format": ".1%", "symbolStrokeColor": QUIET}
+    key: Spec = {"values": [most / 10, most / 2, most], "format": ".1%"}
+    key |= {"symbolStrokeColor": QUIET, "symbolSize": 500, "symbolDash": [1, 0]}
     is_keyed = False
     for is_shelved, rows in courses.items():
         if not rows:
@@ -156,6 +157,8 @@ def _course(start: complex, end: complex) -> tuple[list[complex], float]:
     """An arrow's start, bend and head, and the head's degrees clockwise from north."""
     # Donor and borrower may be at one spot, and then the arrow is a hook.
     across = (end - start) / abs(end - start) * 1j if end != start else 1j
+    if start.imag < 0 and across.imag < 0:  # from above the map, it keeps clear of the names there
+        across = -across
     bend = (start + end) / 2 + across * max(_BEND * abs(end - start), _SHORTEST)
     heading = (end - bend) / abs(end - bend)
     return [start, bend, end - _GAP * heading], math.degrees(
@@ -181,16 +184,14 @@ def _donor_marks(ground: Ground, placed: list[Row], shelved: list[Row]) -> None:
 
 
 def _flow_notes(rows: list[Row], flows: list[Row], shown: list[Row]) -> list[str]:
-    loans = Counter[str]()
-    for name, chosen in {"all": rows, "traced": flows, "shown": shown}.items():
-        loans[name] = sum(row["loans"] for row in chosen)
+    total, traced, drawn = (sum(row["loans"] for row in part) for part in (rows, flows, shown))
     notes = []
     if len(shown) < len(flows):
         notes.append(
             f"These are the {len(shown)} strongest of {len(flows):,} flows, with "
-            f"{loans['shown']:,} of the {loans['all']:,} loans at these places."
+            f"{drawn:,} of the {total:,} loans at these places."
         )
-    if untraced := loans["all"] - loans["traced"]:
+    if untraced := total - traced:
         notes.append(f"No donor was found for {counted(untraced, 'loan')}.")
     return notes
 

@@ -40,13 +40,13 @@ def _mds_map(rows: list[Row], sheet: Sheet) -> Spec:
         steps = np.outer([-1, 0, 1], np.eye(3)[axis]) * points[:, axis].max()
         title = f"{_DIMENSIONS[axis]} dimension, from {low['name']} to {high['name']}"
         ramp = ground.ramp(title, [0, 1], mds_colours(steps), values=[], titlePadding=2)
-        ground.layers.append(spec.layer([], "point", None, fill=ramp))
+        ground.layers.append(spec.layer([], "point", {"opacity": 1}, fill=ramp))
     return ground.finished()
 
 
 def _cluster_map(rows: list[Row], sheet: Sheet) -> Spec:
     ground, wanted = Ground(sheet), int(sheet.parameters["clusters"])
-    clusters = Distances(rows, sheet.pairs).clusters(sheet.parameters["linkage"], wanted)
+    clusters = Distances(rows, sheet.pairs()).clusters(sheet.parameters["linkage"], wanted)
     colours: dict[str, str] = {}
     badges: dict[str, str] = {}
     key = {}
@@ -62,7 +62,7 @@ def _cluster_map(rows: list[Row], sheet: Sheet) -> Spec:
     ground.borders()
     ground.dots()
     ground.names(list(badges))
-    ground.badges(badges)
+    ground.badges(badges, colours)
     ground.key(key, "Clusters, with their most typical members first")
     if len(clusters) < wanted:
         ground.notes.append(f"Ties allow only {counted(len(clusters), 'cluster')}.")
@@ -87,7 +87,7 @@ def lines(ground: Ground, links: Iterable[Link]) -> list[Row]:
 
 def _beam_map(rows: list[Row], sheet: Sheet) -> Spec:
     ground, between_neighbours = Ground(sheet), sheet.parameters["beams"] == "neighbours"
-    beams = lines(ground, Distances(rows, sheet.pairs).beams(between_neighbours))
+    beams = lines(ground, Distances(rows, sheet.pairs()).beams(between_neighbours))
     colour = ground.ramp("Distance", spec.span([beam["value"] for beam in beams]), BEAM_RAMP)
     style = {"strokeWidth": 1.2 if ground.is_crowded else 2, "strokeCap": "round"}
     ground.borders()
@@ -123,7 +123,7 @@ def _distance_map(rows: list[Row], sheet: Sheet) -> Spec:
     ground.borders()
     ground.dots()
     ground.names([chosen])
-    ground.badges({chosen: "0"})
+    ground.badges({chosen: "0"}, {chosen: PAPER})
     if not sheet.is_printed:
         ground.notes.insert(0, "Click any place to measure from there.")
     return ground.finished()
@@ -138,7 +138,7 @@ _CLUSTERS = Choice(
 SELECT n, n FROM numbers, classifications WHERE {OF_CLASSIFICATION} AND n <= MAX(2, units - 1)
 ORDER BY n""",
     "Clusters",
-    default="6",
+    default="SELECT 6",
 )
 _BEAMS = Choice(
     "beams", "VALUES ('similar', 'the most similar'), ('neighbours', 'neighbours')", "Join"

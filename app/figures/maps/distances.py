@@ -4,17 +4,15 @@
 wait for them to start.
 """
 
-import sqlite3
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import repeat
-from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
 import numpy as np
 
-from loanscope.figures.figure import Pair, read_pairs, read_rows
+from loanscope.figures.figure import Source, read_rows
+from loanscope.figures.pairs import Pairs, read_pairs
 from loanscope.figures.spec import Row
 from loanscope.figures.units import OF_CLASSIFICATION
 
@@ -58,20 +56,18 @@ class Link(NamedTuple):
 
 
 class Distances:
-    def __init__(self, units: list[Row], pairs: Sequence[Pair]) -> None:
+    def __init__(self, units: list[Row], pairs: Pairs) -> None:
         from loanscope.analysis.geography.pairs import condensed
 
         number = {row["unit"]: k for k, row in enumerate(units)}
-        a, b = (
-            np.fromiter(map(number.get, map(itemgetter(side), pairs), repeat(-1)), int, len(pairs))
-            for side in (0, 1)
-        )
-        values = np.array(list(map(itemgetter(2), pairs)), dtype=float)
-        self.units, self.linguistic = units, condensed(a, b, values, len(units))
+        places = np.array([number.get(unit, -1) for unit in pairs.units], dtype=int)
+        self.units = units
+        self.linguistic = condensed(places[pairs.a], places[pairs.b], pairs.distances, len(units))
 
     @classmethod
-    def read(cls, connection: sqlite3.Connection, chosen: Mapping[str, str]) -> "Distances":
-        return cls(read_rows(connection, UNITS, chosen), read_pairs(connection, PAIRS, chosen))
+    def read(cls, source: Source, chosen: Mapping[str, str]) -> "Distances":
+        pairs = read_pairs(source.connection, source.path, PAIRS, chosen)
+        return cls(read_rows(source.connection, UNITS, chosen), pairs)
 
     @cached_property
     def kilometres(self) -> "Floats":

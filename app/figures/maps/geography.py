@@ -16,7 +16,7 @@ from loanscope.figures.units import OF_CLASSIFICATION
 from loanscope.reports.wording import counted
 
 FIT = f"SELECT * FROM geography_fits WHERE {OF_CLASSIFICATION}"
-_MOST_POINTS = 1_500
+_MOST_POINTS = 4_000
 _BINS = (60, 36)
 
 
@@ -28,7 +28,7 @@ def expected(fit: Any, kilometres: float) -> float:
 def _scatter(rows: list[Row], sheet: Sheet) -> Spec:
     from loanscope.analysis.geography.fit import SAME_PLACE
 
-    distances, [fit] = Distances(rows, sheet.pairs), sheet.layers["fit"]
+    distances, [fit] = Distances(rows, sheet.pairs()), sheet.layers["fit"]
     is_known = ~np.isnan(distances.linguistic)
     shown = np.flatnonzero(is_known & (distances.kilometres >= SAME_PLACE))
     apart, spoken = distances.kilometres[shown], distances.linguistic[shown]
@@ -60,6 +60,7 @@ def _scatter(rows: list[Row], sheet: Sheet) -> Spec:
         notes.append(f"Left out: {counted(together, 'pair')} within one place.")
     notes.append(without_coordinates([row["name"] for row in rows if row["longitude"] is None]))
     curve = [{"x": x, "y": expected(fit, x)} for x in np.geomspace(nearest, furthest, 80)]
+    curve = [point for point in curve if point["y"] >= 0]  # no distance is less
     ring = {"stroke": UNEXPECTED, "fill": PAPER, "fillOpacity": 0.01, "size": 60, "opacity": 1}
     return {
         "width": min(sheet.width, max(820, sheet.width * 3 // 4)),
@@ -100,14 +101,14 @@ def _fit_note(fit: Row) -> str:
 
 def _closer_map(rows: list[Row], sheet: Sheet) -> Spec:
     ground, [fit] = Ground(sheet), sheet.layers["fit"]
-    links = Distances(rows, sheet.pairs).closer_than_expected()
+    links = Distances(rows, sheet.pairs()).closer_than_expected()
     drawn = lines(ground, links)
     for line, link in zip(drawn, links, strict=True):
         usual = expected(fit, link.kilometres)
         line |= {"value": usual - link.distance, "tip": f"{link.tip}\nExpected: {usual:.3f}"}
     most = max((line["value"] for line in drawn), default=1)
     width = spec.number("value", "Below the expected distance by", domain=[0, most], range=[0, 4])
-    width["legend"] = {"values": [most / 2, most], "format": ".3f"}
+    width["legend"] = {"values": [most / 2, most], "format": ".3f", "symbolSize": 500}
     style = {"stroke": UNEXPECTED, "strokeCap": "round", "opacity": 0.8}
     ground.borders()
     ground.dots()
@@ -143,7 +144,7 @@ FIGURES = (
         _closer_map,
         UNITS,
         key="They are more alike than a line fitted to all pairs expects at their kilometres. "
-        "Descent, migration or contact may be why.",
+        "Descent, migration, contact or chance may be why.",
         layers={**LAYERS, "fit": FIT},
         pairs=PAIRS,
         probe=FIT,

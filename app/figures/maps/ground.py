@@ -18,20 +18,20 @@ MEMBERS = f"""members AS (
         (SELECT COUNT(*) FROM forms WHERE variety_id = varieties.id) AS forms
     FROM varieties
 )"""
-PLACES = f"""WITH attested AS (
-    SELECT {units.UNIT} AS unit, MIN(name) AS name FROM varieties
-    WHERE EXISTS (SELECT 1 FROM forms WHERE variety_id = varieties.id) GROUP BY 1
+PLACES = f"""SELECT unit, name, longitude, latitude, mark_longitude, mark_latitude, cell
+FROM map_places WHERE level = :level
+UNION ALL SELECT DISTINCT unit, IIF(:level = 'variety', name, unit), NULL, NULL, NULL, NULL, NULL
+FROM (
+    SELECT {units.UNIT} AS unit, name FROM varieties
+    WHERE EXISTS (SELECT 1 FROM forms WHERE variety_id = varieties.id)
 )
-SELECT attested.unit, IIF(:level = 'variety', attested.name, attested.unit) AS name,
-    longitude, latitude, mark_longitude, mark_latitude, cell
-FROM attested LEFT JOIN map_places ON level = :level AND map_places.unit = attested.unit
-ORDER BY 2, 1"""
+WHERE unit NOT IN (SELECT unit FROM map_places WHERE level = :level) ORDER BY 2, 1"""
 LAYERS = {"places": PLACES, "ground": "SELECT * FROM map_region, map_layers"}
 IS_MAPPED = "EXISTS (SELECT 1 FROM map_places WHERE level = :level)"
 
 _MOST_NAMED_MISSING = 40
-_FEW_PLACES = 170
-_ROOM_PER_NAME = 2_500  # square pixels of map; with fewer, names would hide a crowd's colours
+_FEW_PLACES = 20
+_ROOM_PER_NAME = 1_600  # square pixels of map; with fewer, names would hide a crowd's colours
 _SCREEN_HEIGHT = 740
 _SEPARATE = dict.fromkeys(("fill", "stroke", "strokeWidth"), "independent")
 
@@ -131,19 +131,22 @@ class Ground:
         ]
         return len(names)
 
-    def badges(self, texts: Mapping[str, str]) -> None:
+    def badges(self, texts: Mapping[str, str], colours: Mapping[str, str]) -> None:
         """A ring on each of these places, around its text."""
-        rows = [self.places[unit] | {"name": text} for unit, text in texts.items()]
-        ring = {"size": 230, "fill": PAPER, "stroke": INK, "strokeWidth": 1, "opacity": 1}
+        rows = [
+            self.places[unit] | {"name": text, "colour": colours[unit]}
+            for unit, text in texts.items()
+        ]
+        ring = {"size": 230, "stroke": INK, "strokeWidth": 1, "opacity": 1}
         bold = {"fontSize": 10, "fontWeight": "bold", "baseline": "middle", "dy": 0.5}
         self.layers += [
-            spec.layer(rows, "point", ring, tooltip=spec.TIP, **AT),
+            spec.layer(rows, "point", ring, fill=spec.given("colour"), tooltip=spec.TIP, **AT),
             spec.layer(rows, "text", bold, text={"field": "name"}, tooltip=spec.TIP, **AT),
         ]
 
     def key(self, colours: Mapping[str, str], title: str | None = None) -> None:
         legend = spec.legend(colours, self.room, title) | {"symbolType": "square"}
-        style = {"stroke": BORDER, "strokeWidth": 0.5, "size": 170}
+        style = {"stroke": BORDER, "strokeWidth": 0.5, "size": 170, "opacity": 1}
         self.layers.append(spec.layer([], "point", style, fill=spec.keyed("key", colours, legend)))
 
     def ramp(

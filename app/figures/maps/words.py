@@ -76,7 +76,7 @@ def _paint_one(ground: Ground, at_place: dict[str, list[Row]], chosen: str) -> N
 def _paint_shares(ground: Ground, shares: dict[str, float], title: str) -> None:
     """What is absent must not look like what is rare."""
     present = {unit: round(share, 5) for unit, share in shares.items() if share}
-    ends = [0, max(present.values(), default=1)]
+    ends = spec.span(list(present.values()))
     ground.paint(present, ground.ramp(title, ends, OCCURRENCE_RAMP, format="~%"))
     if absent := {unit: PAPER for unit in shares if unit not in present}:
         ground.paint(absent)
@@ -169,6 +169,7 @@ _CONCEPT = Choice(
     """SELECT id, name FROM concepts
 WHERE EXISTS (SELECT 1 FROM words WHERE concept_id = concepts.id) ORDER BY name COLLATE NOCASE""",
     "Concept",
+    default="SELECT concept_id FROM forms GROUP BY 1 ORDER BY COUNT(*) DESC, 1 LIMIT 1",
 )
 FIGURES = (
     _variant_figure(

@@ -42,7 +42,7 @@ def loans(visit: Visit) -> dict[str, Any]:
     unit = "name" if language or len(languages) == 1 else "language"
     contacts = _adaptations(visit, language)
     return {
-        "findings": loan_findings(visit.connection, about),
+        "findings": [] if language else loan_findings(visit.connection, about),
         "languages": languages,
         "language": language,
         "unit": unit,

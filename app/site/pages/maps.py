@@ -38,7 +38,7 @@ def maps(visit: Visit) -> dict[str, Any]:
     options, shown = chosen_classification(visit)
     options["level"], shown["level"] = levels, visit.choice("level", levels, "variety")
     name = visit.choice("map", list(labels), "map" if options["measure"] else "word-map")
-    drawn = FIGURES[name].draw(visit, **shown)
+    drawn, taken = FIGURES[name].draw(visit, **shown), FIGURES[name].parameters
     kept = {key: visit.choices[key] for key in _KEPT if key in visit.choices}
     return {
         "levels": levels,
@@ -47,7 +47,8 @@ def maps(visit: Visit) -> dict[str, Any]:
         "label": labels[name],
         "options": options,
         "shown": shown,
-        "offered": [key for key in DEFAULT_CLASSIFICATION if key in FIGURES[name].parameters],
+        "offered": [key for key in DEFAULT_CLASSIFICATION if key in taken and options[key][1:]],
+        "is_classified": "measure" in taken,
         "kept": kept,
         "drawn": drawn,
         "unplaced": visit.rows(_UNPLACED),
@@ -59,11 +60,11 @@ def maps(visit: Visit) -> dict[str, Any]:
 
 def _clusters(visit: Visit, drawn: Drawn) -> list[list[dict[str, Any]]]:
     chosen = drawn.parameters
-    distances = Distances.read(visit.connection, chosen)
+    distances = Distances.read(visit, chosen)
     return distances.clusters(chosen["linkage"], int(chosen["clusters"]))
 
 
 def _closer(visit: Visit, drawn: Drawn) -> list[tuple[Any, float]]:
     [fit] = visit.rows(FIT, drawn.parameters)
-    links = Distances.read(visit.connection, drawn.parameters).closer_than_expected()
+    links = Distances.read(visit, drawn.parameters).closer_than_expected()
     return [(link, expected(fit, link.kilometres)) for link in links]
