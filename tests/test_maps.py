@@ -23,7 +23,7 @@ from loanscope.figures.maps.projection import Projection
 from loanscope.figures.printer import Printer
 from loanscope.figures.units import DEFAULT_CLASSIFICATION as VC
 from loanscope.site.pages.maps import MAPS
-from tests.helpers import COMMAND, SMALL, browse, links, run, serving, write_rows
+from tests.helpers import COMMAND, SMALL, browse, chromium, links, run, serving, write_rows
 from tests.test_figures import data as rows_of
 from tests.test_figures import described, texts
 
@@ -92,7 +92,7 @@ def test_names_are_laid_out_where_vega_projects_the_shapes(kind, latitude):
 def test_every_informant_shows_the_pacific_is_whole_and_twins_are_alike(islands):
     drawn = described(islands, "map")
     marks = {row["name"]: (row["x"], row["y"]) for row in rows_of(drawn, "point", "name")}
-    assert len(marks) == 19 and pdist(list(marks.values())).min() > 4
+    assert len(marks) == 19 and pdist(list(marks.values())).min() > 6
     eastwards = [marks[f"V{k}"][0] for k in range(0, 18, 3)]
     assert eastwards == sorted(eastwards) and 0 < eastwards[0] < eastwards[-1] < drawn["width"]
     colours = areas(islands, "map")
@@ -123,7 +123,9 @@ def test_clusters_are_scipys_on_the_map_and_in_the_list(islands, method, count):
 
 
 def test_pennsylvania_german_can_be_seen_and_named(data, built):
-    result = built(data("gabmap/PA-fon.txt"), places=data("gabmap/PA.kml"))
+    result = built(
+        data("gabmap/PA-fon.txt"), places=data("gabmap/PA.kml"), no_reference_donors=True
+    )
     for count in ("3", "4"):
         [german] = [g for g in groups(areas(result, "cluster-map", clusters=count)) if "Berks" in g]
         assert german == {"Berks", "Carbon", "Lebanon", "Lehigh", "Schuylkill", "Snyder"}
@@ -132,7 +134,9 @@ def test_pennsylvania_german_can_be_seen_and_named(data, built):
 
 
 def test_frisian_low_saxon_and_limburg_can_be_seen_and_named(data, built):
-    result = built(data("gabmap/Dutch613.txt"), places=data("gabmap/Dutch613.kml"))
+    result = built(
+        data("gabmap/Dutch613.txt"), places=data("gabmap/Dutch613.kml"), no_reference_donors=True
+    )
     found = groups(areas(result, "cluster-map"))
     for place, size in {"Holwerd": 41, "Aalten": 131, "Meerssen": 40}.items():
         assert [len(g) for g in found if any(name.startswith(place) for name in g)] == [size]
@@ -252,12 +256,11 @@ def test_a_map_is_exported_by_the_names_of_its_choices(example, tmp_path):
 
 def test_the_site_answers_while_a_figure_is_printed(example):
     with serving([*COMMAND, "serve", example.folder, "--port", "0"]) as url:
-        site = url.partition("?")[0]
         with ThreadPoolExecutor(1) as pool, httpx.Client(timeout=60) as client:
-            address = f"{site}figure/map.png?measure=vc&concept_set=all&level=variety"
+            address = f"{url}/figure/map.png?measure=vc&concept_set=all&level=variety"
             download, answers = pool.submit(httpx.get, address, timeout=60), 0
             while not download.done():
-                answers += client.get(f"{site}concepts").is_success
+                answers += client.get(f"{url}/concepts").is_success
                 time.sleep(0.02)
         assert download.result().content.startswith(b"\x89PNG") and answers > 3
 
@@ -271,3 +274,36 @@ def test_the_printer_outlives_an_error_and_its_process():
         printer.submit(os._exit, 1).result()
     assert printer.submit(bytes.fromhex, "41").result() == b"A"
     printer.stop()
+
+
+def test_a_lone_variety_and_a_word_from_nowhere_have_maps(built, tmp_path):
+    rows = [("variety", "latitude", "longitude", "concept", "form"), ("A", 52, 5, "eye", "oːx")]
+    for more in ([], [("B", "", "", "eye", "oːk"), ("B", "", "", "ear", "oːr")]):
+        source = write_rows(tmp_path / f"{len(more)}.csv", rows + more)
+        get = browse(built(source, no_reference_donors=True))
+        files = set()
+        for name in NAMES:
+            page = get(f"/maps?map={name}&concept=ear")
+            assert page.status_code == 200
+            files |= {link for link in links(page.text) if ".svg" in link}
+        assert len(files) == (5 if more else 3)
+        assert all(
+            svg.startswith("<svg") and "NaN" not in svg for svg in (get(f).text for f in files)
+        )
+
+
+def test_clicks_and_menus_change_the_map_and_what_stands_beside_it(islands):
+    with serving([*COMMAND, "serve", islands.folder, "--port", "0"]) as url, chromium(url) as page:
+        page.goto(f"{url}/maps?map=distance-map")
+        page.locator("#distance-map text", has_text="V13").last.click()
+        page.locator("#distance-map text", has_text="Distance from V13").wait_for()
+        assert "place=V13" in page.url and "place=V13" in page.get_attribute("a[download]", "href")
+
+        page.click("#maps >> text=Clusters")
+        page.select_option("select[name=clusters]", "3")
+        page.locator("figcaption", has_text="Map of 3 clusters").wait_for()
+        assert page.locator("#members tr").count() == 3
+        page.select_option("select[name=level]", "site")
+        page.click("form.choices button")
+        page.locator("figcaption", has_text="3 clusters, by Ward's method, of 7 sites").wait_for()
+        page.locator("#cluster-map text", has_text="S4").first.wait_for()

@@ -137,7 +137,8 @@ class Drawn:
             name: read_rows(connection, query, chosen) for name, query in figure.layers.items()
         }
         pairs = partial(read_pairs, connection, self.path, figure.pairs, chosen)
-        sheet = Sheet(width, is_printed, Palette(connection), chosen, layers, pairs)
+        as_in_rows = {name: _printable(value) for name, value in chosen.items()}
+        sheet = Sheet(width, is_printed, Palette(connection), as_in_rows, layers, pairs)
         return figure.drawing(read_rows(connection, figure.sql, chosen), sheet)
 
 

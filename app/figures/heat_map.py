@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from loanscope.figures import spec
 from loanscope.figures.figure import Choice, Figure, Sheet
-from loanscope.figures.palette import DISTANCE_RAMP, NEUTRAL
+from loanscope.figures.palette import DISTANCE_RAMP, NEUTRAL, PAPER
 from loanscope.figures.spec import Row, Spec
 from loanscope.figures.units import OF_CLASSIFICATION
 
@@ -101,7 +101,11 @@ def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
         fill=colour | {"legend": {"gradientLength": 160, "format": ".2f"}},
         tooltip=spec.TIP,
     )
-    drawn["encoding"]["fill"]["condition"] = {"test": "!isValid(datum.distance)", "value": NEUTRAL}
+    drawn["encoding"]["fill"]["condition"] = [
+        {"test": "!isValid(datum.distance)", "value": NEUTRAL},
+        # The ramp starts at the least distance, whose pair would look like one wordlist.
+        {"test": "datum.a == datum.b && !opens[datum.a]", "value": PAPER},
+    ]
     size = {"width": side, "height": side, "description": _note(blocks, rows, sheet)}
     return drawn | size | _pointing(blocks, sheet)
 

@@ -11,6 +11,7 @@ from loanscope.figures.spec import Row, text_width
 SIZE = 10
 _HALF_HEIGHT, _POINT, _LARGE_POINT = 5.5, 4.5, 8.5
 _NEXT_TO = 7.0
+_PUSHES = 30
 _RINGS = (_NEXT_TO, 14, 22, 32, 44, 58, 74, 92, 112, 135, 160, 190)
 _MOST_WITH_LINES = 170  # beyond this, lines to far names would hide the points
 _AREA_PER_LINE = 1_500  # and so would they in a plot with fewer square pixels to a point
@@ -76,6 +77,19 @@ def placed(
             labels[point] = Label(point, float(tried[best, 0]), float(tried[best, 1]), end)
             middles, sizes = np.vstack([middles, tried[best]]), np.vstack([sizes, halves[point]])
     return list(labels.values())
+
+
+def parted(points: Floats, gap: float) -> Floats:
+    """The same points, but those that would hide each other are pushed `gap` pixels apart."""
+    # The slightest turn gives two at one spot a direction to part in.
+    places = points @ (1, 1j) + 0.01 * np.exp(1j * np.arange(len(points)))
+    a, b = np.nonzero(np.triu(np.abs(places[:, None] - places) < 4 * gap, 1))
+    for _ in range(_PUSHES):
+        between = places[a] - places[b]
+        push = between * (gap / np.abs(between).clip(min=1e-9) - 1).clip(min=0) / 3
+        np.add.at(places, a, push)
+        np.add.at(places, b, -push)
+    return np.column_stack([places.real, places.imag]).round(1)
 
 
 def _directions(count: int) -> Floats:

@@ -12,7 +12,7 @@ SELECT unit, name, x, y, z, cluster, language, family
 FROM positions LEFT JOIN units USING (unit)
 WHERE {units.OF_CLASSIFICATION}"""
 _MARGIN = 0.12  # around the points, as a share of their span
-_CROWD = 200
+_FEW, _CROWD = 6, 200
 
 
 class _Plane:
@@ -29,6 +29,7 @@ class _Plane:
             0.8 if len(places) > 30 and not is_wide else 0.55,
             0.75 if is_wide else 1.1,
         )
+        tallest = tallest if len(places) > _FEW else flattest
         self.height = round(self.width * float(np.clip(span[1] / span[0], flattest, tallest)))
         size = np.array([self.width, self.height])
         reach = (span / size).max() * size / 2

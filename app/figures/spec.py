@@ -98,7 +98,8 @@ def pixels(field: str) -> Spec:
 
 
 AT = {"x": pixels("x"), "y": pixels("y")}
-FROM_TO = AT | {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
+ENDS = {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
+FROM_TO = AT | ENDS
 
 
 def given(field: str) -> Spec:

@@ -73,7 +73,12 @@ class _Placed:
             self._axis(title, deepest),
             spec.layer(leaders, "rule", {"color": FAINT, "strokeDash": [2, 2]}, **spec.FROM_TO),
             spec.layer(
-                branches, "rule", {"strokeCap": "square"}, strokeWidth=thickness, **coloured, **_TO
+                branches,
+                "rule",
+                {"strokeCap": "square"},
+                strokeWidth=thickness,
+                **coloured,
+                **spec.ENDS,
             ),
             spec.layer(supports, "text", small, text={"field": "text"}, **coloured),
         ]

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from loanscope.figures import spec
 from loanscope.figures.figure import Choice, Figure, Sheet
 from loanscope.figures.loans import LIKELIEST, counts, table
-from loanscope.figures.maps.ground import IS_MAPPED, LAYERS, MEMBERS, Ground
+from loanscope.figures.maps.ground import IS_MAPPED, LAYERS, MEMBERS, NAMES, Ground
 from loanscope.figures.palette import INK, LOAN, LOAN_RAMP, NEUTRAL, PAPER, QUIET
 from loanscope.figures.spec import AT, Row, Spec
 from loanscope.reports.wording import counted
@@ -212,7 +212,7 @@ FIGURES = (
         _FLOWS,
         key=f"An arrow runs from a donor to a borrower. {LIKELIEST}",
         layers={**LAYERS, "languages": _LANGUAGES},
-        choices=(_DONOR,),
+        choices=(_DONOR, NAMES),
         probe=f"SELECT 1 FROM loans WHERE {IS_MAPPED} AND donor_language IS NOT NULL",
     ),
     Figure(
@@ -222,7 +222,7 @@ FIGURES = (
         _FLOWS,
         key="The darker an area, the more of its forms are borrowed.",
         layers=LAYERS,
-        choices=(_DONOR,),
+        choices=(_DONOR, NAMES),
         probe=f"SELECT 1 FROM loans WHERE {IS_MAPPED}",
     ),
 )

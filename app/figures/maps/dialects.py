@@ -8,7 +8,7 @@ import numpy as np
 from loanscope.figures import spec
 from loanscope.figures.figure import Choice, Figure, Sheet
 from loanscope.figures.maps.distances import ANY_PLACED, PAIRS, UNITS, Distances, Link
-from loanscope.figures.maps.ground import LAYERS, Ground
+from loanscope.figures.maps.ground import LAYERS, NAMES, Ground
 from loanscope.figures.palette import BEAM_RAMP, CLUSTER_AREAS, DISTANCE_RAMP, PAPER, mds_colours
 from loanscope.figures.spec import Row, Spec
 from loanscope.figures.units import OF_CLASSIFICATION
@@ -170,6 +170,7 @@ FIGURES = (
         key="Alike wordlists have alike colours. Each colour mixes the three dimensions of the "
         "key, and an area is what lies nearest to its place.",
         layers=LAYERS,
+        choices=(NAMES,),
         probe=ANY_PLACED,
     ),
     Figure(
@@ -181,7 +182,7 @@ FIGURES = (
         "stands on its most typical place.",
         layers=LAYERS,
         pairs=PAIRS,
-        choices=(_LINKAGE, _CLUSTERS),
+        choices=(_LINKAGE, _CLUSTERS, NAMES),
         probe=ANY_PLACED,
     ),
     Figure(
@@ -192,7 +193,7 @@ FIGURES = (
         key="The darker a beam, the more alike its two wordlists.",
         layers=LAYERS,
         pairs=PAIRS,
-        choices=(_BEAMS,),
+        choices=(_BEAMS, NAMES),
         probe=f"{ANY_PLACED} LIMIT 1 OFFSET 1",
     ),
     Figure(
@@ -202,7 +203,7 @@ FIGURES = (
         _FROM_PLACE,
         key="The darker an area, the more its wordlist is like that of the place marked 0.",
         layers=LAYERS,
-        choices=(_PLACE,),
+        choices=(_PLACE, NAMES),
         probe=f"{ANY_PLACED} LIMIT 1 OFFSET 1",
     ),
 )

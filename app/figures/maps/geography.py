@@ -9,7 +9,7 @@ from loanscope.figures import spec
 from loanscope.figures.figure import Choice, Figure, Sheet
 from loanscope.figures.maps.dialects import lines
 from loanscope.figures.maps.distances import PAIRS, UNITS, Distances, Link
-from loanscope.figures.maps.ground import LAYERS, Ground, without_coordinates
+from loanscope.figures.maps.ground import LAYERS, NAMES, Ground, without_coordinates
 from loanscope.figures.palette import COUNT_RAMP, INK, PAPER, QUIET, UNEXPECTED
 from loanscope.figures.spec import Row, Spec
 from loanscope.figures.units import OF_CLASSIFICATION
@@ -84,8 +84,7 @@ def _bins(histogram: tuple[Any, Any, Any], at: Spec) -> Spec:
     ]
     fill = spec.number("pairs", "Pairs in a box", type="log", range=COUNT_RAMP)
     fill["legend"] = {"gradientLength": 200, "format": ",d"}
-    corners = {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
-    return spec.layer(boxes, "rect", None, fill=fill, tooltip=spec.TIP, **at, **corners)
+    return spec.layer(boxes, "rect", None, fill=fill, tooltip=spec.TIP, **at, **spec.ENDS)
 
 
 def _fit_note(fit: Row) -> str:
@@ -147,6 +146,7 @@ FIGURES = (
         "Descent, migration, contact or chance may be why.",
         layers={**LAYERS, "fit": FIT},
         pairs=PAIRS,
+        choices=(NAMES,),
         probe=FIT,
     ),
 )

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import numpy as np
 
 from loanscope.figures import labels, spec, units
-from loanscope.figures.figure import Sheet
+from loanscope.figures.figure import Choice, Sheet
 from loanscope.figures.maps.projection import Projection
 from loanscope.figures.palette import BORDER, INK, LAND, PAPER, QUIET, SEA
 from loanscope.figures.spec import AT, Row, Spec
@@ -27,12 +27,13 @@ FROM (
 )
 WHERE unit NOT IN (SELECT unit FROM map_places WHERE level = :level) ORDER BY 2, 1"""
 LAYERS = {"places": PLACES, "ground": "SELECT * FROM map_region, map_layers"}
+NAMES = Choice("names", "VALUES ('', 'where they fit'), ('none', 'none')", "Names")
 IS_MAPPED = "EXISTS (SELECT 1 FROM map_places WHERE level = :level)"
 
 _MOST_NAMED_MISSING = 40
 _FEW_PLACES = 20
 _ROOM_PER_NAME = 1_600  # square pixels of map; with fewer, names would hide a crowd's colours
-_SCREEN_HEIGHT = 740
+_SCREEN_HEIGHT, _DOT = 740, 6  # pixels
 _SEPARATE = dict.fromkeys(("fill", "stroke", "strokeWidth"), "independent")
 
 
@@ -49,14 +50,20 @@ class Ground:
         self.projection = Projection(self._region, frame, self.room, height)
         placed = [row for row in sheet.layers["places"] if row["cell"]]
         self._cells = {row["unit"]: row["cell"] for row in placed}
+        area = self.projection.width * self.projection.height
+        self.is_crowded = len(placed) > max(_FEW_PLACES, area / _ROOM_PER_NAME)
         marks = np.array([(row["mark_longitude"], row["mark_latitude"]) for row in placed])
+        marks = self.projection.pixels(marks)
+        marks = marks if self.is_crowded else labels.parted(marks, _DOT + 1)
         self.places: dict[str, Row] = {
             row["unit"]: {"name": row["name"], "x": x, "y": y, "tip": row["name"]}
             | {"link": f"variety/{quote(row['unit'])}" if self.has_pages else None}
-            for row, (x, y) in zip(placed, self.projection.pixels(marks).tolist(), strict=True)
+            for row, (x, y) in zip(placed, marks.tolist(), strict=True)
         }
         self.layers: list[Spec] = []
         self.notes: list[str] = []
+        self._has_names = not sheet.parameters["names"]
+        self._painted: list[tuple[Mapping[str, object], Spec]] = []
         is_sea = self._region["background"] == "Natural Earth"
         self._shape("frame", fill=SEA if is_sea else PAPER)
         self._shape("land", fill=LAND, stroke=BORDER, strokeWidth=0.5)
@@ -64,11 +71,6 @@ class Ground:
     @property
     def has_pages(self) -> bool:
         return self.sheet.parameters["level"] == "variety"
-
-    @property
-    def is_crowded(self) -> bool:
-        area = self.projection.width * self.projection.height
-        return len(self.places) > max(_FEW_PLACES, area / _ROOM_PER_NAME)
 
     def tell(self, unit: str, *facts: str) -> None:
         """Adds lines to the place's tip."""
@@ -83,6 +85,7 @@ class Ground:
         ]
         edge = {"stroke": BORDER, "strokeWidth": 0.15 if self.is_crowded else 0.4}
         fill = fill or spec.given("value")
+        self._painted.append((values, fill))
         self.layers.append(spec.layer(cells, "geoshape", edge, fill=fill, tooltip=spec.TIP))
 
     def lacking(self, shown: Mapping[str, object], what: str) -> None:
@@ -95,19 +98,32 @@ class Ground:
         self._shape("lines", filled=False, stroke=QUIET, strokeWidth=0.7)
 
     def dots(self) -> None:
-        size = 4 if self.is_crowded else 22
-        style = {"size": size, "fill": INK, "opacity": 1, "stroke": PAPER, "strokeWidth": size / 35}
-        self.layers.append(
-            spec.layer(list(self.places.values()), "point", style, tooltip=spec.TIP, **AT)
-        )
+        """A dot has its cell's colour, so that it does not hide a small one, as of an island."""
+        painted = [] if self.is_crowded else self._painted
+        ring = {"size": _DOT**2, "stroke": INK, "strokeWidth": 0.7, "opacity": 1}
+        for values, fill in painted:
+            rows = [self.places[unit] | {"value": value} for unit, value in values.items()]
+            unkeyed = fill | {"legend": None}
+            self.layers.append(
+                spec.layer(rows, "point", ring, fill=unkeyed, tooltip=spec.TIP, **AT)
+            )
+        others = [
+            place
+            for unit, place in self.places.items()
+            if not any(unit in values for values, _ in painted)
+        ]
+        plain = {"size": 4 if self.is_crowded else 14, "fill": INK, "stroke": None, "opacity": 1}
+        self.layers.append(spec.layer(others, "point", plain, tooltip=spec.TIP, **AT))
 
     def names(self, marked: Sequence[str] = (), texts: Mapping[str, str] | None = None) -> None:
         """The `marked` places have a large symbol. In a crowd, only they are named."""
+        if not self._has_names:
+            return
         shown = dict.fromkeys(marked, "") if self.is_crowded else self.places
         chosen = [unit for unit in shown if texts is None or unit in texts]
         points = [self.places[u] | ({"name": texts[u]} if texts else {}) for u in chosen]
         written = self.write(points, [k for k, unit in enumerate(chosen) if unit in marked])
-        wanted, what = len(texts or self.places), "names" if texts is None else "places' words"
+        wanted, what = (len(self.places), "names") if texts is None else (len(texts), "words")
         if written < wanted and not (self.is_crowded and self.sheet.is_printed):
             self.notes.append(
                 f"Zoom in for {what}, or point at a place."
@@ -117,7 +133,7 @@ class Ground:
 
     def write(self, points: list[Row], large: Sequence[int] = ()) -> int:
         """Returns how many of the points' names fit."""
-        if not points:
+        if not (points and self._has_names):
             return 0
         size = self.projection.width, self.projection.height
         names, lines = labels.rows(points, *size, large)

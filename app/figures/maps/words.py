@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from loanscope.figures import spec
 from loanscope.figures.figure import Choice, Figure, Sheet
-from loanscope.figures.maps.ground import IS_MAPPED, LAYERS, MEMBERS, Ground
+from loanscope.figures.maps.ground import IS_MAPPED, LAYERS, MEMBERS, NAMES, Ground
 from loanscope.figures.palette import INK, NEUTRAL, OCCURRENCE_RAMP, PAPER, WORD_AREAS
 from loanscope.figures.spec import AT, Row, Spec
 from loanscope.figures.units import UNIT
@@ -138,7 +138,7 @@ SELECT unit, variety_id, form, variant, commonest FROM found JOIN variants USING
 ORDER BY 1, 2, 3""",
         key=key,
         layers=LAYERS,
-        choices=(_CONCEPT, Choice(choice, options, choice.capitalize())),
+        choices=(_CONCEPT, Choice(choice, options, choice.capitalize()), NAMES),
         probe=f"""SELECT 1 FROM form_verdicts
 WHERE concept_id = :concept AND {column} IS NOT NULL AND {IS_MAPPED}""",
     )
@@ -200,7 +200,7 @@ SELECT unit, COALESCE(SUM(with_sound), 0) AS with_sound, SUM(forms) AS forms
 FROM members LEFT JOIN found USING (variety_id) WHERE forms > 0 GROUP BY 1""",
         key="A sound with a diacritic counts as another sound.",
         layers=LAYERS,
-        choices=(Choice("sound", _sounds, "Sound"),),
+        choices=(Choice("sound", _sounds, "Sound"), NAMES),
         probe=f"SELECT 1 WHERE {IS_MAPPED}",
     ),
 )

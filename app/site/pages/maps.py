@@ -25,7 +25,7 @@ MAPS = {
     "Contact": {"flow-map": "Who borrowed from whom", "loan-map": "Share of loans"},
 }
 # These follow the reader from one map to the next.
-_KEPT = ("linkage", "clusters", "place", "concept", "sound", "donor")
+_KEPT = ("linkage", "clusters", "place", "concept", "sound", "donor", "names")
 _UNPLACED = """SELECT id, name FROM varieties
 WHERE latitude IS NULL OR longitude IS NULL ORDER BY name COLLATE NOCASE"""
 
