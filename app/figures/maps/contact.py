@@ -196,6 +196,7 @@ def _flow_notes(rows: list[Row], flows: list[Row], shown: list[Row]) -> list[str
     return notes
 
 
+_VERDICTS = "Loans are found automatically, except where the linguist has decided."
 _DONOR = Choice(
     "donor",
     """SELECT '', 'any' UNION ALL SELECT * FROM (
@@ -210,7 +211,7 @@ FIGURES = (
         "Map of who borrowed from {lender}, by {level}, over {concepts}",
         _flow_map,
         _FLOWS,
-        key=f"An arrow runs from a donor to a borrower. {LIKELIEST}",
+        key=f"An arrow runs from a donor to a borrower. {_VERDICTS} {LIKELIEST}",
         layers={**LAYERS, "languages": _LANGUAGES},
         choices=(_DONOR, NAMES),
         probe=f"SELECT 1 FROM loans WHERE {IS_MAPPED} AND donor_language IS NOT NULL",
@@ -220,7 +221,7 @@ FIGURES = (
         "Map of the share of loans{from_donor}, by {level}, over {concepts}",
         _share_map,
         _FLOWS,
-        key="The darker an area, the more of its forms are borrowed.",
+        key=f"The darker an area, the more of its forms are borrowed. {_VERDICTS}",
         layers=LAYERS,
         choices=(_DONOR, NAMES),
         probe=f"SELECT 1 FROM loans WHERE {IS_MAPPED}",

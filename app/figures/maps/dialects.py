@@ -39,7 +39,7 @@ def _mds_map(rows: list[Row], sheet: Sheet) -> Spec:
         low, high = rows[points[:, axis].argmin()], rows[points[:, axis].argmax()]
         steps = np.outer([-1, 0, 1], np.eye(3)[axis]) * points[:, axis].max()
         title = f"{_DIMENSIONS[axis]} dimension, from {low['name']} to {high['name']}"
-        ramp = ground.ramp(title, [0, 1], mds_colours(steps), values=[], titlePadding=2)
+        ramp = ground.ramp(title, [0, 1], mds_colours(steps), values=[], titlePadding=2, padding=0)
         ground.layers.append(spec.layer([], "point", {"opacity": 1}, fill=ramp))
     return ground.finished()
 

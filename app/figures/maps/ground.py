@@ -112,7 +112,8 @@ class Ground:
             for unit, place in self.places.items()
             if not any(unit in values for values, _ in painted)
         ]
-        plain = {"size": 4 if self.is_crowded else 14, "fill": INK, "stroke": None, "opacity": 1}
+        size = min(4, self.room / 200) if self.is_crowded else 14
+        plain = {"size": size, "fill": INK, "stroke": None, "opacity": 1}
         self.layers.append(spec.layer(others, "point", plain, tooltip=spec.TIP, **AT))
 
     def names(self, marked: Sequence[str] = (), texts: Mapping[str, str] | None = None) -> None:
@@ -141,7 +142,7 @@ class Ground:
         halo = {"stroke": PAPER, "strokeWidth": 2.4, "strokeJoin": "round", "opacity": 0.8}
         text = {"text": {"field": "name"}, "tooltip": spec.TIP, **AT}
         self.layers += [
-            spec.layer(lines, "rule", {"color": QUIET, "strokeWidth": 0.5}, **spec.FROM_TO),
+            spec.layer(lines, "rule", {"color": INK, "strokeWidth": 0.7}, **spec.FROM_TO),
             spec.layer(names, "text", style | halo, **text),
             spec.layer(names, "text", style, **text),
         ]
@@ -171,7 +172,9 @@ class Ground:
         """The channel that colours a `value`, with its key."""
         scale = spec.number("value", domain=span, range=colours, interpolate="lab", clamp=True)
         key = {"title": spec.wrapped(title, self.room), "titleFont": spec.font(title)}
-        return scale | {"legend": key | {"gradientLength": 220, "tickCount": 4} | legend}
+        # The padding is for a number that stands at the very end.
+        bar = {"gradientLength": 220, "tickCount": 4, "padding": 6}
+        return scale | {"legend": key | bar | legend}
 
     def finished(self) -> Spec:
         missing = [row["name"] for row in self.sheet.layers["places"] if not row["cell"]]
