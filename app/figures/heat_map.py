@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from loanscope.figures import spec
 from loanscope.figures.figure import Choice, Figure, Sheet
-from loanscope.figures.palette import DISTANCE_RAMP, NEUTRAL
+from loanscope.figures.palette import DISTANCE_RAMP, NEUTRAL, PAPER
 from loanscope.figures.spec import Row, Spec
 from loanscope.figures.units import OF_CLASSIFICATION
 
@@ -34,9 +34,10 @@ _BLOCKS = f"""WITH RECURSIVE nodes AS MATERIALIZED (
         name || IIF(COUNT(*) = 1, '', ' and ' || (COUNT(*) - 1) || ' more') AS name
     FROM members GROUP BY 1
 )"""
+# The distances lead the join, or SQLite reads those of every measure to make a Bloom filter.
 _DISTANCES = f"""{_BLOCKS}, distances AS (
     SELECT a.block AS one, b.block AS other, distance
-    FROM members AS a CROSS JOIN variety_distances ON variety_a = a.unit
+    FROM variety_distances CROSS JOIN members AS a ON a.unit = variety_a
     CROSS JOIN members AS b ON b.unit = variety_b
     WHERE measure = :measure AND concept_set = :concept_set AND :level = 'variety'
     UNION ALL
@@ -82,7 +83,8 @@ def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
     room = sheet.width - 2 * spec.PADDING - min(longest, limit or longest) - 12
     side = len(blocks) * min(max(room // len(blocks), _SMALLEST_CELL), _LARGEST_CELL)
     ramp = {"range": DISTANCE_RAMP, "interpolate": "lab", "clamp": True}
-    colour = spec.number("distance", "Distance", domain=_span(rows), **ramp)
+    known = [row["distance"] for row in rows if row["distance"] is not None]
+    colour = spec.number("distance", "Distance", domain=spec.span(known), **ramp)
     drawn = spec.layer(
         cells,
         "rect",
@@ -99,16 +101,13 @@ def _heat_map(rows: list[Row], sheet: Sheet) -> Spec:
         fill=colour | {"legend": {"gradientLength": 160, "format": ".2f"}},
         tooltip=spec.TIP,
     )
-    drawn["encoding"]["fill"]["condition"] = {"test": "!isValid(datum.distance)", "value": NEUTRAL}
+    drawn["encoding"]["fill"]["condition"] = [
+        {"test": "!isValid(datum.distance)", "value": NEUTRAL},
+        # The ramp starts at the least distance, whose pair would look like one wordlist.
+        {"test": "datum.a == datum.b && !opens[datum.a]", "value": PAPER},
+    ]
     size = {"width": side, "height": side, "description": _note(blocks, rows, sheet)}
     return drawn | size | _pointing(blocks, sheet)
-
-
-def _span(rows: list[Row]) -> list[float]:
-    """From the least distance and not from 0, or unrelated languages would all look alike."""
-    known = [row["distance"] for row in rows if row["distance"] is not None]
-    low, high = min(known, default=0), max(known, default=0)
-    return [low, high] if low < high else [0, high or 1]
 
 
 def _side(field: str, **axis: object) -> Spec:
