@@ -54,6 +54,6 @@ def serving(folder: Path) -> Iterator[str]:
     ) as server:
         try:
             assert server.stdout
-            yield re.findall(r"http://\S+", server.stdout.readline())[0]
+            yield next(url for line in server.stdout for url in re.findall(r"http://\S+", line))
         finally:
             server.terminate()

@@ -1,24 +1,12 @@
-import os
-import shutil
-
 import pytest
 
-from tests.helpers import COMMAND, serving
+from tests.helpers import COMMAND, chromium, serving, watched_page
 
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    browsers = [
-        os.environ.get("CHROMIUM"),
-        *map(shutil.which, ("chromium", "chromium-browser", "google-chrome")),
-    ]
-    if not any(browsers):
-        pytest.skip("needs Chromium on the PATH, or named in CHROMIUM")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=next(filter(None, browsers)))
+    with chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="module")
@@ -34,17 +22,8 @@ def faults():
 
 @pytest.fixture
 def page(browser, url, faults):
-    """A page in Chromium. The test fails on a console error or a request to another host."""
-    page = browser.new_page(base_url=url, has_touch=True)
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on(
-        "request",
-        lambda request: request.url.startswith((url, "data:")) or faults.append(request.url),
-    )
-    yield page
-    page.close()
-    assert not faults
+    with watched_page(browser, url, faults) as page:
+        yield page
 
 
 def wait_for_figures(page):

@@ -19,8 +19,8 @@ def loan_findings(connection: sqlite3.Connection, about: Mapping[str, str]) -> l
         return ["An earlier loanscope built this result, and sought no loans. A rebuild does."]
     [(reason,)] = connection.execute("SELECT reason FROM form_predictions LIMIT 1")
     if reason is None:  # built when a donor was a family of the list
-        return [_total(connection, _by_family(connection)), *_groups(about)]
-    total = [_total(connection, _by_language(connection)), *_who_decided(connection)]
+        return [_total(connection, *_by_family(connection)), *_groups(about)]
+    total = [_total(connection, *_by_language(connection)), *_who_decided(connection)]
     if "donor" in about:
         return [*total, f"Only loans from {about['donor']}, the named donor, were sought."]
     return [
@@ -32,10 +32,9 @@ def loan_findings(connection: sqlite3.Connection, about: Mapping[str, str]) -> l
     ]
 
 
-def _total(connection: sqlite3.Connection, parts: list[str]) -> str:
-    [(forms, loans, is_reviewed)] = connection.execute(
-        "SELECT (SELECT COUNT(*) FROM forms), COUNT(*), "
-        "EXISTS (SELECT 1 FROM decision_scores) FROM loans"
+def _total(connection: sqlite3.Connection, loans: int, parts: list[str]) -> str:
+    [(forms, is_reviewed)] = connection.execute(
+        "SELECT COUNT(*), EXISTS (SELECT 1 FROM decisions WHERE is_loan IS NOT NULL) FROM forms"
     )
     one, many = ("counts as", "count as") if is_reviewed else ("looks", "look")
     if not loans:
@@ -55,21 +54,23 @@ def _who_decided(connection: sqlite3.Connection) -> Iterator[str]:
         )
 
 
-def _by_language(connection: sqlite3.Connection) -> list[str]:
+def _by_language(connection: sqlite3.Connection) -> tuple[int, list[str]]:
+    """The number of loans, and their donors in words."""
     query = "SELECT donor_language, COUNT(*) FROM loans GROUP BY 1 ORDER BY 2 DESC, 1"
     loans = dict(map(tuple, connection.execute(query)))
-    unknown = loans.pop(None, 0)
+    total, unknown = sum(loans.values()), loans.pop(None, 0)
     parts = [f"{count:,} from {donor}" for donor, count in loans.items()]
     if len(parts) > _MAIN_DONORS + 1:
         rest = list(loans.values())[_MAIN_DONORS:]
         parts[_MAIN_DONORS:] = [f"{sum(rest):,} from {len(rest):,} other donors"]
-    return [*parts, f"{unknown:,} with no donor found"] if unknown else parts
+    return total, [*parts, f"{unknown:,} with no donor found"] if unknown else parts
 
 
-def _by_family(connection: sqlite3.Connection) -> list[str]:
+def _by_family(connection: sqlite3.Connection) -> tuple[int, list[str]]:
     query = "SELECT donor, SUM(loans) FROM variety_loans GROUP BY donor ORDER BY 2 DESC, 1"
-    rows = connection.execute(query)
-    return [some([f"{count:,} {_UNNAMED.get(donor, f'from {donor}')}" for donor, count in rows])]
+    rows = connection.execute(query).fetchall()
+    parts = [f"{count:,} {_UNNAMED.get(donor, f'from {donor}')}" for donor, count in rows]
+    return sum(count for _, count in rows), [some(parts)]
 
 
 def _searched(about: Mapping[str, str]) -> str:

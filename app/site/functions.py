@@ -46,6 +46,7 @@ def compare_words(
 def warm_up(path: Path) -> None:
     with suppress(OSError, sqlite3.Error, RuntimeError):  # the server has already stopped
         from loanscope.analysis.cognates.alignment import aligned_texts
+        from loanscope.analysis.geography import clusters, fit  # noqa: F401  (for the maps)
 
         compare_words(path, "a", "a")
         aligned_texts(["t a", "a"], [1, 1])
