@@ -15,7 +15,7 @@ from pluggy import HookimplMarker
 from loanscope.site import functions, hosting, routes
 from loanscope.site.errors import error_page
 from loanscope.site.tables import names
-from loanscope.site.tables.contents import MAIN_TABLES
+from loanscope.site.tables.contents import FIRST_FILTERS, MAIN_TABLES
 from loanscope.site.tables.wrapper import wrap
 
 hookimpl = HookimplMarker("datasette")  # as `datasette.hookimpl`, but with types
@@ -88,7 +88,11 @@ def extra_template_vars(datasette: Any, database: str | None) -> dict[str, Any]:
     ours = _database(datasette)
     if not ours or ours.name != database:
         return {}
-    tables = {"name_facets": partial(names.name_facets, ours), "main_tables": MAIN_TABLES}
+    tables = {
+        "name_facets": partial(names.name_facets, ours),
+        "main_tables": MAIN_TABLES,
+        "first_filters": FIRST_FILTERS,
+    }
     return routes.page_helpers(datasette, ours.name) | tables
 
 

@@ -1,5 +1,6 @@
 """From a CLDF dataset to the database's core tables."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,8 @@ def core_tables(folder: Path, group_by: str = "family") -> dict[str, pl.DataFram
     forms = forms.join(numbered, on=_WORD, nulls_equal=True, maintain_order="left")
     texts = {key.partition(":")[2]: _text(value) for key, value in wordlist.properties.items()}
     about = {key: text for key, text in texts.items() if text}
+    if "title" in about:  # Lexibank's have links in Markdown, which a heading would spell out
+        about["title"] = re.sub(r"\[([^][]+)\]\(https?://[^)]+\)", r"\1", about["title"])
     tables |= {
         "varieties": varieties.with_columns(analysis_group=groups),
         "words": words.with_columns(plain=pl.Series(list(map(plain, words["form"])))),

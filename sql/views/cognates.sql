@@ -1,5 +1,4 @@
 -- The percentage matrix of a language survey, a cell to a row and in both directions.
--- facets: measure, concept_set
 CREATE VIEW lexical_similarity AS
 SELECT
     measure,  -- cognates for the automatic sets with the linguist's corrections, or expert_cognates for the source's
@@ -10,8 +9,8 @@ SELECT
     CAST(ROUND(shared_concepts * (1 - distance)) AS INTEGER) AS cognate_concepts,  -- Concepts for which a form of the one is in a set with a form of the other
     shared_concepts, variety_id, neighbour_id
 FROM variety_neighbours
-JOIN varieties AS one ON one.id = variety_id
-JOIN varieties AS other ON other.id = neighbour_id
+LEFT JOIN varieties AS one ON one.id = variety_id
+LEFT JOIN varieties AS other ON other.id = neighbour_id
 WHERE measure IN ('cognates', 'expert_cognates');
 
 -- The automatic cognate sets against the source's, within concepts. Forms that the source puts in

@@ -20,3 +20,8 @@ MAIN_TABLES = {
         "variety_neighbours": "Their distances, by each measure",
     },
 }
+# These have rows for each measure and set of concepts, so their links choose the usual ones.
+FIRST_FILTERS = {
+    "lexical_similarity": "?measure=cognates&concept_set=all",
+    "variety_neighbours": "?measure=vc&concept_set=all",
+}
