@@ -146,7 +146,7 @@ def _build(
         with Databases(staging / folder.DUCKDB, staging / folder.SQLITE, earlier) as database:
             about = _analyse(staging, database, project.settings, review, progress)
             progress("Publishing")
-            rows = database.finish()
+            rows, view_rows = database.finish(), database.view_rows()
     if review:
         private += review.notes()
     _write_json(staging / folder.METADATA, _site_metadata(about))
@@ -154,6 +154,7 @@ def _build(
     manifest = project.record | {
         "marks": marks_checksum(review.marks) if review else None,
         "tables": rows,
+        "view_rows": view_rows,
         "views": list(sql.views()),
         "versions": {package: version(package) for package in _PACKAGES},
         "files": sorted({*folder.list_files(staging), *users, folder.MANIFEST}),

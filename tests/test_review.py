@@ -191,6 +191,8 @@ def test_only_her_own_page_can_write_and_only_she_sees_notes():
             )
         query = "/loanscope/loans.json?_shape=array&decided_by=linguist"
         assert [row["donor_language"] for row in tab.get(query).json()] == ["<b>X'"]
+        assert "<h3>1 row" in tab.get("/loanscope/decisions").text
+        assert "<h3>800 rows" in tab.get("/loanscope/form_verdicts").text
         assert "Out of date" in tab.get("/loanscope/variety_distances").text
         assert "The linguist decided on 1 form" in tab.get("/").text
 

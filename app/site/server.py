@@ -56,7 +56,7 @@ def listen(port: int) -> socket.socket:
 
 
 def make_datasette(folder: Path, **settings: Any) -> Datasette:
-    rows = read_manifest(folder)["tables"]
+    manifest = read_manifest(folder)
     path = folder / SQLITE
     try:
         metadata = json.loads((folder / METADATA).read_text("utf-8"))
@@ -72,7 +72,7 @@ def make_datasette(folder: Path, **settings: Any) -> Datasette:
         "hash": str(path.stat().st_mtime_ns),
         "size": path.stat().st_size,
         "file": str(path),
-        "tables": {name: {"count": count} for name, count in rows.items()},
+        "tables": _as_counts(manifest["tables"]),
     }
     datasette = Datasette(
         immutables=[str(path)],
@@ -81,8 +81,15 @@ def make_datasette(folder: Path, **settings: Any) -> Datasette:
         settings=SETTINGS | settings,
     )
     datasette.remove_database(path.stem)
-    datasette.add_database(PassingDatabase(datasette, path))
+    database = datasette.add_database(PassingDatabase(datasette, path))
+    # It takes its list of tables from these counts, so the views' come afterwards.
+    _ = database.cached_table_counts
+    facts["tables"] = _as_counts(manifest["tables"] | manifest.get("view_rows", {}))
     return datasette
+
+
+def _as_counts(rows: dict[str, int]) -> dict[str, dict[str, int]]:
+    return {name: {"count": count} for name, count in rows.items()}
 
 
 class _Site:
@@ -168,7 +175,8 @@ def _follow(datasette: Datasette, now: "Now | None") -> None:
     newer = standing if standing and standing.changed.forms else None
     database.decisions = newer.insertions if newer else None
     if standing:
-        database.cached_table_counts["decisions"] = len(standing.decisions)
+        count = database.cached_table_counts["decisions"] = len(standing.decisions)
+        datasette.inspect_data[database.name]["tables"]["decisions"]["count"] = count
     outdated = newer.changed.outdated_tables if newer else ()
     for name, facts in datasette._metadata_local["databases"][database.name]["tables"].items():
         plain = facts["description"].removeprefix(_OUTDATED)

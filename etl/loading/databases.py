@@ -14,6 +14,13 @@ from adbc_driver_sqlite import dbapi as sqlite
 from loanscope import sql
 from loanscope.cldf.errors import InputError
 
+_LONG_VIEWS = (
+    "form_verdicts",
+    "variety_neighbours",
+    "lexical_similarity",
+    "contact_shift",
+    "geography_residuals",
+)
 _ROWS_AT_ONCE, _BATCHES_AHEAD = 100_000, 24
 # The copy is in no use until it is whole, so it needs no journal. DuckDB has checked its rows.
 _PRAGMAS = (
@@ -89,6 +96,10 @@ class Databases(ExitStack):
                 added = self._duckdb.sql(f"FROM {name} OFFSET {self._rows[name]}")
                 self._copy.adbc_ingest(name, added.to_arrow_reader(100_000), mode="append")
                 self._rows[name] += len(rows)
+
+    def view_rows(self) -> dict[str, int]:
+        """Of the views that SQLite could not count while a page waits. Call it after `finish`."""
+        return {name: len(self._duckdb.view(name)) for name in _LONG_VIEWS}
 
     def finish(self) -> dict[str, int]:
         """Wait until all is on disk. Returns the number of rows in each table."""
