@@ -9,12 +9,12 @@ import polars as pl
 
 from benchmarks.datasets import LABELLED, Dataset, load
 from benchmarks.fit_cognates import fit
-from benchmarks.fit_loans import networks_without, outside_without
+from benchmarks.fit_loans import fitted_without, outside_without
 from benchmarks.loan_lists import EVERYTHING, FAMILY, part_of
 from loanscope.analysis.cognates.detection import Cognates, detect_cognates
 from loanscope.analysis.loans.evidence import Evidence
 from loanscope.analysis.loans.model import Detection
-from loanscope.analysis.loans.outside import Outside, shipped_knowledge
+from loanscope.analysis.loans.outside import Fitted, Outside, shipped_knowledge
 from loanscope.analysis.loans.parameters import DEFAULT, Parameters
 from loanscope.analysis.loans.training import TrainingSet, train
 from loanscope.analysis.loans.weights import UNTRAINED, Weights
@@ -43,12 +43,12 @@ def cognates_of(name: str) -> Cognates:
 
 @cache
 def _outside(name: str, unseen: Families) -> Outside:
-    return outside_without(cognates_of(name), unseen, networks_for(unseen))
+    return outside_without(cognates_of(name), unseen, fitted_for(unseen))
 
 
-def networks_for(unseen: Families) -> list[Network]:
-    """The shipped ones were fitted to wold and iecor alone."""
-    return networks_without(unseen) if unseen else shipped_knowledge().networks
+def fitted_for(unseen: Families) -> Fitted:
+    """What is shipped was fitted to wold and iecor alone."""
+    return fitted_without(unseen) if unseen else shipped_knowledge().fitted
 
 
 @cache
@@ -81,7 +81,7 @@ def detect_in(data: Dataset, name: str, unseen: Families, hidden: Families) -> D
     nothing is looked up in the `hidden` ones.
     """
     cognates = detect_cognates(data.corpus, cognate_networks(name))
-    outside = outside_without(cognates, hidden, networks_for(unseen))
+    outside = outside_without(cognates, hidden, fitted_for(unseen))
     return Detection(Evidence(cognates, outside=outside), weights_without(name, unseen))
 
 

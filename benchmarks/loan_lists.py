@@ -13,6 +13,7 @@ from loanscope.analysis.donors import Donors
 from loanscope.analysis.expert_labels import UNLABELLED, Labels
 from loanscope.analysis.loans.borrowability import USUAL
 from loanscope.donors import outside_donors
+from loanscope.etl.references.donors.languages import languages
 from loanscope.project.settings import Settings
 
 FAMILY = pl.col("family")
@@ -67,6 +68,12 @@ def donors_without(corpus: Corpus, families: Collection[str]) -> Donors:
     """The reference donors, less the words that are listed because these families borrowed them."""
     words = outside_donors(corpus.concepts, Settings()).words
     return Donors(words.filter(~pl.col("recipient_family").fill_null("").is_in(list(families))))
+
+
+def plain_names(languages_in_wold: pl.Series) -> pl.Series:
+    """With each stage or dialect of a reference donor under that donor's name."""
+    plain = {name: language.name for language in languages().values() for name in language.wold}
+    return languages_in_wold.replace(plain)
 
 
 @cache

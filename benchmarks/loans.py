@@ -10,7 +10,7 @@ from functools import cache
 import polars as pl
 
 from benchmarks.datasets import Dataset, load
-from benchmarks.fit_loans import networks_without, outside_without
+from benchmarks.fit_loans import fitted_without, outside_without
 from benchmarks.held_out import (
     cases,
     cognates_of,
@@ -19,7 +19,14 @@ from benchmarks.held_out import (
     families_of,
     weights_without,
 )
-from benchmarks.loan_lists import EVERYTHING, FAMILY, part_of, shuffled_concepts, wold_folds
+from benchmarks.loan_lists import (
+    EVERYTHING,
+    FAMILY,
+    part_of,
+    plain_names,
+    shuffled_concepts,
+    wold_folds,
+)
 from loanscope.analysis.loans.model import Detection
 from loanscope.analysis.loans.report import detection_tables
 from loanscope.cli.output import print_table
@@ -41,9 +48,7 @@ def wold_together() -> Iterator[pl.DataFrame]:
     for fold in wold_folds():
         for family in fold:
             evidence = copy(evidence_of("wold", fold))
-            evidence.outside = outside_without(
-                cognates_of("wold"), (family,), networks_without(fold)
-            )
+            evidence.outside = outside_without(cognates_of("wold"), (family,), fitted_without(fold))
             found = Detection(evidence, weights_without("wold", fold))
             yield judged(load("wold"), found).filter(family=family)
 
@@ -110,8 +115,19 @@ def donors_named() -> Iterator[Row]:
         first = loans["donor_language"].eq_missing(loans["origin"])
         others = loans["other_donors"].str.split(", ").list.contains(loans["origin"])
         among = first | others.fill_null(False)
-        shares = first.mean(), among.mean(), loans["donor_language"].is_null().mean()
+        with_word = first & loans["source_form"].is_not_null()
+        unnamed = loans["donor_language"].is_null()
+        shares = (each.mean() for each in (first, with_word, among, unnamed))
         yield [title, f"{len(loans):,}", *(f"{share:.1%}" for share in shares)]
+
+
+def names_right() -> Iterator[Row]:
+    """Of all the loans that were found and given a donor, whatever source WOLD knows."""
+    loans = results()["wold"].filter("is_loan", "loan", pl.col("origin") != "Unidentified")
+    loans = loans.drop_nulls("donor_language")
+    for (reason,), part in loans.sort("reason").group_by("reason", maintain_order=True):
+        is_right = plain_names(part["donor_language"]) == plain_names(part["origin"])
+        yield [reason, f"{len(part):,}", f"{is_right.mean():.0%}"]
 
 
 def main() -> None:
@@ -119,7 +135,15 @@ def main() -> None:
     headers = {
         lists: ["List", "Loans", "Flagged", *scores, "Floor", "Right from 0.8", "Shuffled"],
         extremes: ["Language", "Loans", *scores],
-        donors_named: ["Donor", "Loans found", "Named first", "Among those named", "None named"],
+        donors_named: [
+            "Donor",
+            "Loans found",
+            "Named first",
+            "With its word",
+            "Among those named",
+            "None named",
+        ],
+        names_right: ["Reason", "Donors named", "Right"],
     }
     for rows, header in headers.items():
         print_table(header, rows())

@@ -3,7 +3,7 @@
 import json
 
 from benchmarks.datasets import LABELLED, load
-from benchmarks.fit_loans import networks_without
+from benchmarks.fit_loans import fitted_without
 from benchmarks.held_out import weights_without
 from benchmarks.loan_lists import borrowability_without
 from loanscope.analysis.loans import borrowability, outside, weights
@@ -15,8 +15,14 @@ _ABOUT = {"command": "python -m benchmarks.refit"}
 
 def main() -> None:
     borrowability_without(()).write_csv(borrowability.SHIPPED, separator="\t")
-    rounds = [network.to_json() for network in networks_without(())]
-    networks = {**_ABOUT, "fitted_to": ["wold", "iecor"], "rounds": rounds}
+    known = fitted_without(())
+    rounds = [network.to_json() for network in known.networks]
+    networks = {
+        **_ABOUT,
+        "fitted_to": ["wold", "iecor"],
+        "lenders": known.lenders,
+        "rounds": rounds,
+    }
     outside.SHIPPED.write_text(json.dumps(networks) + "\n", "utf-8")
     fitted = {**_ABOUT, "fitted_to": LABELLED, **weights_without(None, ())}
     weights.SHIPPED.write_text(json.dumps(fitted, indent=2) + "\n", "utf-8")

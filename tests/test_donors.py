@@ -16,7 +16,7 @@ from loanscope.etl.references import downloads, glosses
 from loanscope.etl.references.donors import espeak, lists, store
 from loanscope.etl.references.donors.cells import words_in
 from loanscope.etl.references.donors.languages import languages
-from loanscope.etl.references.donors.pronunciation import Pronouncer
+from loanscope.etl.references.donors.pronunciation import Pronouncer, as_spelt
 from loanscope.etl.references.donors.table import reference_donors
 from loanscope.etl.sources import checksums
 from loanscope.planning import make_plan
@@ -87,7 +87,6 @@ def test_a_cell_gives_its_bare_words(donor, cell, words):
         ("Spanish", "cebolla", "s e b o j a"),
         ("Turkish", "yüz", "j y z"),
         ("Russian", "škóla", "ʃ k o l a"),
-        ("Chinese", "山", "ʂ a n"),
         ("Chinese", "shān", "ʂ a n"),
         ("Sanskrit", "bhASA", "bʱ aː ʂ aː"),
         ("Sanskrit", "bhāṣā", "bʱ aː ʂ aː"),
@@ -98,6 +97,27 @@ def test_a_cell_gives_its_bare_words(donor, cell, words):
 )
 def test_pronunciation(donor, word, segments):
     assert Pronouncer(espeak.load(), None).readings(word, languages()[donor]) == [segments]
+
+
+def test_chinese_is_read_in_mandarin_and_in_cantonese():
+    readings = Pronouncer(espeak.load(), None).readings
+    assert readings("山", languages()["Chinese"]) == ["ʂ a n", "s a n"]
+    assert readings("铁", languages()["Chinese"])[1] == "tʰ i t"
+    assert readings("风", languages()["Chinese"])[1] == "f u ŋ"
+
+
+@pytest.mark.parametrize(
+    ("donor", "word", "segments"),
+    [
+        ("French", "hôpital", "h o p i t a l"),
+        ("French", "garçon", "g a r s o n"),
+        ("German", "Schule", "ʃ u l e"),
+        ("Latin", "cella", "s e l a"),
+        ("Spanish", "cebolla", None),
+    ],
+)
+def test_a_word_as_it_is_spelt(donor, word, segments):
+    assert as_spelt(word, languages()[donor]) == segments
 
 
 def test_every_donor_has_words_and_arabic_has_vowels(published):

@@ -5,15 +5,21 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+from scipy import sparse
 
 import loanscope
 from benchmarks import datasets, held_out
 from benchmarks.loan_lists import FAMILY, part_of, shuffled_concepts
 from loanscope.analysis.cognates.detection import detect_cognates
+from loanscope.analysis.corpus import Corpus
+from loanscope.analysis.donors import COLUMNS, Donors
 from loanscope.analysis.loans.evidence import Evidence
+from loanscope.analysis.loans.matches import Matches
 from loanscope.analysis.loans.model import Detection
 from loanscope.analysis.loans.outside import Outside
-from loanscope.analysis.loans.parameters import DEFAULT, ChanceParameters
+from loanscope.analysis.loans.parameters import DEFAULT, ChanceParameters, SoundParameters
+from loanscope.analysis.loans.ridge import cross_fitted
+from loanscope.analysis.loans.sound_models import SoundModels
 from loanscope.analysis.loans.weights import read_weights
 from loanscope.donors import outside_donors
 from loanscope.project.settings import Settings
@@ -51,7 +57,7 @@ def labelled(data):
 
 @pytest.mark.parametrize(
     ("title", "target"),
-    [("The survey's Turkic alone", 0.65), ("The survey, Turkic thinned to one", 0.62)],
+    [("The survey's Turkic alone", 0.65), ("The survey, Turkic thinned to one", 0.65)],
 )
 def test_accuracy_without_the_surveys_labels(labelled, data, title, target):
     data("iecor")
@@ -173,6 +179,9 @@ def test_the_reason_agrees_with_the_verdict(built, options):
     assert forms["reason"].is_in(LOAN_REASONS).equals(is_loan)
     assert forms.filter(~is_loan)["donor_language"].count() == 0
     assert forms.filter(reason="word of a donor")["source_form"].null_count() == 0
+    unsourced = forms.filter(reason="other signs")
+    assert unsourced["source_form"].count() == 0
+    assert set(unsourced["direction"]) <= {"borrowed" if options else "unknown"}
     assert not (is_loan & forms["direction"].is_in(["lent", "not shared"])).any()
 
 
@@ -181,3 +190,99 @@ def test_branches_given_as_families_are_noticed(tmp_path):
     rows = example_rows().filter(family="Turkic").select("variety", "concept", "form")
     result = build_rows(rows.with_columns(family="variety"), tmp_path)
     assert result["relatives"]["stock"].n_unique() == 1 and len(result["relatives"]) == 5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_ridge_is_the_exact_one_of_the_other_folds(seed):
+    random = np.random.default_rng(seed)
+    features = (random.random((90, 12)) < 0.3).astype(float)
+    target, weight, fold = random.normal(size=90), random.random(90), random.integers(3, size=90)
+    parameters = SoundParameters(penalty=2, folds=3, steps=15)
+    found = cross_fitted(sparse.csr_array(features), target, weight, fold, parameters)
+    for held in (fold == k for k in range(3)):
+        weighted = features.T * weight * ~held
+        effects = np.linalg.solve(weighted @ features + 2 * np.eye(12), weighted @ target)
+        assert found[held] == pytest.approx(features[held] @ effects)
+
+
+def invented(random, consonants, count):
+    """Words of three syllables, as segments."""
+    syllables = [f"{consonant} {vowel}" for consonant in consonants for vowel in "aiu"]
+    return [" ".join(random.choice(syllables, 3)) for _ in range(count)]
+
+
+def planted(*languages):
+    """Each is a family of one variety, with a word for each concept."""
+    names = [f"L{k}" for k in range(len(languages))]
+    concepts = [str(k) for k in range(len(languages[0]))]
+    rows = [
+        (concept, name, words[int(concept)])
+        for concept in concepts
+        for name, words in zip(names, languages, strict=True)
+    ]
+    words = pl.DataFrame(rows, ["concept_id", "family", "segments"], orient="row")
+    words = words.with_row_index("id").with_columns(form="segments")
+    return Corpus(
+        pl.DataFrame({"id": names, "family": names, "analysis_group": names}),
+        pl.DataFrame({"id": concepts}).with_columns(concepticon_id=pl.lit(None, pl.String)),
+        words,
+        words.select("id", variety_id="family", word_id="id"),
+    )
+
+
+def donors_of(**languages):
+    """Each has a word or None for each concept."""
+    rows = [(name, str(k), w) for name, words in languages.items() for k, w in enumerate(words)]
+    words = pl.DataFrame(rows, ["donor", "concept_id", "segments"], orient="row").drop_nulls()
+    words = words.with_columns(form="segments")
+    return Donors(pl.concat([Donors().words, words], how="diagonal").select(COLUMNS))
+
+
+def test_a_word_is_not_judged_by_its_own_value():
+    random = np.random.default_rng(0)
+    corpus = planted([*invented(random, "ptkmn", 150), *invented(random, "bdgfz", 50)])
+    sounds, is_foreign = SoundModels(corpus, DEFAULT), np.arange(200) >= 150
+    values = is_foreign - is_foreign.mean()
+    predicted = sounds.predict(values)
+    assert predicted[is_foreign].min() > predicted[~is_foreign].max()
+    values[7] = 100
+    assert sounds.predict(values)[7] == pytest.approx(predicted[7])
+
+
+def test_each_family_has_its_own_way_with_a_donors_sounds():
+    random = np.random.default_rng(0)
+    source = invented(random, "ptkmnslf", 400)
+    lists = [
+        [word.replace("f", sound) for word in source[:200]] + invented(random, "ptkmnslhw", 200)
+        for sound in "hw"
+    ]
+    corpus, unadapted = planted(*lists), replace(DEFAULT.correspondences, min_adapted_concepts=999)
+    before, after = (
+        Matches(corpus, donors_of(Source=source), parameters).chance[:400]
+        for parameters in (replace(DEFAULT, correspondences=unadapted), DEFAULT)
+    )
+    is_changed = np.repeat(["f" in word for word in source[:200]], 2)
+    assert np.median(after[is_changed]) < np.median(before[is_changed])
+
+
+def test_the_donor_is_the_one_with_words_that_no_other_explains():
+    """The twin has half of the loans, and each of them exactly as the borrower says it."""
+    random = np.random.default_rng(0)
+    own, source, twin = (invented(random, sounds, 400) for sounds in ("ptkmn", "bdgfz", "bdgfz"))
+    own[:80] = [word[:-1] + "e" for word in source[:80]]
+    twin[:40] = own[:40]
+    source[75:80] = [None] * 5
+    corpus = planted(own)
+    outside = Outside(detect_cognates(corpus), donors_of(Source=source, Twin=twin))
+    assert outside.lenders.sum(axis=1).max() <= 1.001
+    assert (outside.lenders[:80].argmax(axis=1) == 0).mean() > 0.9
+
+
+def test_a_spelling_finds_the_word_and_its_pronunciation_is_reported():
+    random = np.random.default_rng(0)
+    own, said = invented(random, "ptkmn", 100), invented(random, "bdgfz", 100)
+    spelling = pl.when(concept_id="3").then(pl.lit(own[3]))
+    donors = Donors(donors_of(Source=said).words.with_columns(spelling=spelling))
+    matches = Matches(planted(own), donors, DEFAULT)
+    assert matches.chance[3, 0] < 0.01
+    assert matches.words["segments"][int(matches.source[3, 0])] == said[3]

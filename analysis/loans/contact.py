@@ -9,19 +9,22 @@ A use is a word in one variety.
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 from scipy.special import logit
 
-from loanscope.analysis.arrays import Bools, Floats, Ints
+from loanscope.analysis.arrays import Bools, Floats
 from loanscope.analysis.corpus import Corpus
 from loanscope.analysis.loans.matches import Matches
 from loanscope.analysis.loans.parameters import ContactParameters
+from loanscope.analysis.loans.varieties import ByVariety, membership
+
+_LEAST_CHANCE = 1e-6  # a closer match says no more
 
 
 class Contact:
     basic: Floats  # (varieties, donors): the share of the basic vocabulary that matches closely
     is_near: Bools  # (varieties, donors): a near relative, from which no loan can be told
     is_kin: Bools  # (varieties, donors): of the variety's family
+    may_lend: Bools  # (varieties, donors)
     borrowed: Floats  # (uses, donors): the probability that the word is a loan from the donor
     inherited: Floats  # (uses,): that it is inherited together with a distant relative's
     expected: Floats  # (uses,): the odds of a loan from any donor that has the concept, unmatched
@@ -39,13 +42,14 @@ class Contact:
         self._word, self._variety = corpus.uses
         self.borrowability = borrowability[corpus.word_concept]  # (words,)
         self._is_named = np.array([name == named for name in matches.names], bool)  # (donors,)
-        self._by_variety = _membership(self._variety, len(corpus.varieties))
+        self.by_variety = ByVariety(corpus)
         family = corpus.variety_family
         # A variety of no family is one of its own.
         self._family = np.where(family >= 0, family, len(corpus.families) + np.arange(len(family)))
         self.basic = self._basic_matches()
         self.is_near = (self.basic >= parameters.near_relative) & ~self._is_named
         self.is_kin = self._kin()
+        self.may_lend = ~self.is_near & (self._is_named if named else True)
         self._estimate()
 
     @cached_property
@@ -55,9 +59,14 @@ class Contact:
         return np.asarray(1 / (1 + chance / self._parameters.close))[self._word]
 
     @cached_property
+    def closeness(self) -> Floats:
+        """(uses, donors): the surprisal of the match, were it by chance."""
+        return np.asarray(-np.log(self.matches.chance.clip(min=_LEAST_CHANCE)))[self._word]
+
+    @cached_property
     def shares(self) -> Floats:
         """(varieties, donors): the share of the variety's words that are loans from the donor."""
-        return self._mean(self.borrowed)
+        return self.by_variety.mean(self.borrowed)
 
     @cached_property
     def lends(self) -> Bools:
@@ -65,24 +74,27 @@ class Contact:
         return self.shares >= self._parameters.min_share
 
     @cached_property
+    def in_near_relative(self) -> Floats:
+        """(uses,): about 1 if it closely matches a near relative's word."""
+        # That the word is in a published list of the same language says nothing of its origin.
+        is_other = self.is_near & (self.basic < self._parameters.same_language)
+        return np.asarray((self.matched * is_other[self._variety]).max(axis=1, initial=0))
+
+    @cached_property
     def attested(self) -> Floats:
         """(uses,): how much more than its variety's other words it is like a near relative's."""
         is_near = self.is_near[self._variety]
-        is_compared = (is_near & (self.matches.source >= 0)[self._word]).any(axis=1)
+        is_compared = np.asarray((is_near & (self.matches.source >= 0)[self._word]).any(axis=1))
         likeness = (self.matched * is_near).max(axis=1, initial=0)
-        usual = (self._by_variety @ likeness) / (self._by_variety @ is_compared).clip(min=1)
+        usual = self.by_variety.sum(likeness) / self.by_variety.sum(is_compared).clip(min=1)
         return np.asarray((likeness - usual[self._variety]) * is_compared)
-
-    def _mean(self, values: Floats) -> Floats:
-        uses = np.bincount(self._variety, minlength=len(self._corpus.varieties))
-        return np.asarray(self._by_variety @ values / uses.clip(min=1)[:, None])
 
     def _basic_matches(self) -> Floats:
         parameters, matches, word = self._parameters, self.matches, self._word
         limit = np.quantile(self.borrowability[word], parameters.basic_share)
         is_basic = (self.borrowability <= limit)[word, None]
-        close = self._by_variety @ ((matches.chance < parameters.close)[word] & is_basic)
-        compared = self._by_variety @ ((matches.source >= 0)[word] & is_basic)
+        close = self.by_variety.sum((matches.chance < parameters.close)[word] & is_basic)
+        compared = self.by_variety.sum((matches.source >= 0)[word] & is_basic)
         return np.asarray(close / (compared + parameters.basic_pseudocount))
 
     def _kin(self) -> Bools:
@@ -109,9 +121,9 @@ class Contact:
             prior = odds.astype(np.float32)[variety] * exposure
             posterior = prior * likelihood
             posterior /= 1 + posterior.sum(axis=1, keepdims=True)
-            found = self._by_variety @ posterior
+            found = self.by_variety.sum(posterior)
             # How many words would be found for each unit of the odds.
-            room = self._by_variety @ (exposure / (1 + prior.sum(axis=1, keepdims=True))) + 1
+            room = self.by_variety.sum(exposure / (1 + prior.sum(axis=1, keepdims=True))) + 1
             odds = allowed * self._with_its_family(found, room, luck)
         self.borrowed = posterior[:, :donors]
         self.inherited = posterior[:, donors:].sum(axis=1)
@@ -127,17 +139,18 @@ class Contact:
     def _columns(self) -> tuple[Bools, Floats]:
         """Which columns each variety may use, and how many of their words are put down to luck."""
         parameters, is_kin, is_named = self._parameters, self.is_kin, self._is_named
-        may_lend = ~self.is_near & (is_named if is_named.any() else True)
         # A family that no donor is known to be of may yet be any donor's, under another name.
         may_be_kin = ~self.is_near & ~is_named & (is_kin | ~is_kin.any(axis=1, keepdims=True))
         as_lender = np.where(is_kin, parameters.lucky_loans_from_kin, parameters.lucky_loans)
         as_relative = np.where(is_kin, 0, parameters.lucky_inherited)
-        return np.hstack([may_lend, may_be_kin]), np.hstack([as_lender * ~is_named, as_relative])
+        return np.hstack([self.may_lend, may_be_kin]), np.hstack(
+            [as_lender * ~is_named, as_relative]
+        )
 
     def _family_mean(self, values: Floats | Bools) -> Floats:
         """For each variety, the mean of its family's rows."""
         family = self._family
-        totals = _membership(family, family.max() + 1) @ values
+        totals = membership(family, family.max() + 1) @ values
         return np.asarray(totals[family] / np.bincount(family)[family, None])
 
     def _with_its_family(self, found: Floats, room: Floats, luck: Floats) -> Floats:
@@ -146,12 +159,6 @@ class Contact:
         has_relatives = np.bincount(self._family)[self._family, None] > 1
         is_vouched_for = (family_odds > 0) & has_relatives
         own = (found - luck * ~is_vouched_for).clip(min=0)
-        words = np.bincount(self._variety, minlength=len(self._family)).clip(min=1)[:, None]
+        words = self.by_variety.uses[:, None]
         pseudocount = room * self._parameters.family_concepts / words
         return np.asarray((own + pseudocount * family_odds) / (room + pseudocount))
-
-
-def _membership(group: Ints, groups: int) -> sparse.csr_array:
-    """Multiplying by it sums the rows of each group."""
-    ones = np.ones(len(group), np.float32)
-    return sparse.csr_array((ones, (group, np.arange(len(group)))), (groups, len(group)))

@@ -26,7 +26,7 @@ _LEAST_CHANCE = 1e-9
 class Matches:
     names: list[str]  # (donors,)
     families: list[str | None]  # (donors,)
-    words: pl.DataFrame  # the donors' words for the wordlist's concepts
+    words: pl.DataFrame  # the donors' words for the wordlist's concepts, once for each `reading`
     source: Ints  # (words, donors): the best match's row in `words`, or -1 if the donor has none
     chance: Floats  # (words, donors): how often a word of another meaning matches as well
 
@@ -35,15 +35,12 @@ class Matches:
         rows = donors.words.with_columns(
             concept=numbers(donors.words["concept_id"], corpus.concepts["id"])
         )
-        rows = rows.filter(pl.col("concept") >= 0).sort("concept", "donor", "segments", "form")
-        self.words = rows.unique(
-            ["concept", "donor", "segments"], keep="first", maintain_order=True
-        )
+        self.words = _readings(rows.filter(pl.col("concept") >= 0))
         listed = self.words.group_by("donor").agg(pl.col("family").min()).sort("donor")
         self.names, self.families = listed["donor"].to_list(), listed["family"].to_list()
         self.word_donor = numbers(self.words["donor"], listed["donor"])
         self.word_concept = self.words["concept"].to_numpy()
-        self.lexicon = Lexicon.of(sounds.split(" ") for sounds in self.words["segments"])
+        self.lexicon = Lexicon.of(sounds.split(" ") for sounds in self.words["reading"])
         self.source = np.full((len(corpus.words), len(self.names)), -1, np.int32)
         self.chance = np.ones(self.source.shape, np.float32)
         if self.names:
@@ -66,6 +63,10 @@ class Matches:
 
         self._similarity = Similarity(self._vocabulary(), self._pairs(word, cell), self._parameters)
         scores, best = self._best(word, cell)
+        # A single family's ways are those of the whole list.
+        if len(corpus.families) > 1:
+            self._similarity.adapt(Pairs(word, best + len(corpus.words)), scores)
+            scores, best = self._best(word, cell)
         null_word, null_cell = self._null(word, cell, cell_donor)
         null, _ = self._best(null_word, null_cell)
 
@@ -81,7 +82,7 @@ class Matches:
         """The wordlist's words, and after them the donors'."""
         own = Vocabulary.of(self._corpus)
         return Vocabulary(
-            Lexicon.of([*own.lexicon.words(), *self.lexicon.words()]),
+            _joined(own.lexicon, self.lexicon),
             np.concatenate([own.concept, self.word_concept]),
             np.concatenate([own.group, own.group.max() + 1 + self.word_donor]),
             np.concatenate([own.weight, self._share]),
@@ -120,6 +121,24 @@ class Matches:
             words.append(word[usable])
             cells.append(substitute[usable])
         return np.concatenate(words), np.concatenate(cells)
+
+
+def _readings(words: pl.DataFrame) -> pl.DataFrame:
+    """A word may be borrowed as it is said, or as it is spelt."""
+    both = pl.concat(
+        words.with_columns(reading=column, is_spelt=column == "spelling")
+        for column in ("segments", "spelling")
+    )
+    key = ["concept", "donor", "reading"]
+    both = both.drop_nulls("reading").sort(*key, "is_spelt", "form", "segments")
+    return both.unique(key, keep="first", maintain_order=True)
+
+
+def _joined(first: Lexicon, second: Lexicon) -> Lexicon:
+    symbols = sorted({*first.symbols, *second.symbols})
+    codes = [np.searchsorted(symbols, each.symbols)[each.codes] for each in (first, second)]
+    starts = np.append(first.starts[:-1], first.starts[-1] + second.starts)
+    return Lexicon(symbols, np.concatenate(codes).astype(np.uint32), starts)
 
 
 def _chance(scores: Floats, group: Ints, null: Floats, null_group: Ints, groups: int) -> Floats:

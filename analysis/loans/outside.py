@@ -14,12 +14,20 @@ from loanscope.analysis.cognates.detection import Cognates
 from loanscope.analysis.donors import Donors
 from loanscope.analysis.loans.borrowability import borrowability_of, shipped_borrowability
 from loanscope.analysis.loans.contact import Contact
+from loanscope.analysis.loans.lenders import lender_probability, lender_signs
 from loanscope.analysis.loans.matches import Matches
 from loanscope.analysis.loans.parameters import DEFAULT, Parameters
 from loanscope.analysis.loans.signs import Signs
+from loanscope.analysis.loans.weights import Part
 from loanscope.analysis.patterns.network import Network
 
 SHIPPED = Path(__file__).parent / "data" / "networks.json"
+
+
+@dataclass(frozen=True)
+class Fitted:
+    networks: list[Network]  # one for each round
+    lenders: Part  # the weights that name a donor
 
 
 @dataclass(frozen=True)
@@ -27,13 +35,14 @@ class Knowledge:
     """What was learnt from other languages' labels."""
 
     borrowability: pl.DataFrame
-    networks: list[Network]  # one for each round
+    fitted: Fitted
 
 
 @cache
 def shipped_knowledge() -> Knowledge:
-    rounds = json.loads(SHIPPED.read_text("utf-8"))["rounds"]
-    return Knowledge(shipped_borrowability(), [Network.from_json(each) for each in rounds])
+    stored = json.loads(SHIPPED.read_text("utf-8"))
+    networks = [Network.from_json(each) for each in stored["rounds"]]
+    return Knowledge(shipped_borrowability(), Fitted(networks, stored["lenders"]))
 
 
 def as_rows(signs: Mapping[str, Floats]) -> Floats:
@@ -51,7 +60,7 @@ class Outside:
         parameters: Parameters = DEFAULT,
         knowledge: Knowledge | None = None,
     ) -> None:
-        corpus = cognates.corpus
+        self._corpus = corpus = cognates.corpus
         self.named, self._knowledge = named, knowledge or shipped_knowledge()
         borrowability = borrowability_of(corpus.concepts, self._knowledge.borrowability)
         self.matches = Matches(corpus, donors, parameters)
@@ -61,7 +70,17 @@ class Outside:
     @cached_property
     def probability(self) -> Floats:
         """For each use."""
-        first, second = self._knowledge.networks
+        first, second = self._knowledge.fitted.networks
         # Rounding hides the last digits, which may differ with the order of the words.
         guess = first(as_rows(self.signs.first)).round(4)
         return second(as_rows(self.signs.second(guess))).round(4)
+
+    @cached_property
+    def lenders(self) -> Floats:
+        """(uses, donors): the probability that the word is from the donor, if it is a loan."""
+        corpus, contact = self._corpus, self.contact
+        may_lend = contact.may_lend[corpus.uses[1]]
+        if self.named or not may_lend.any():
+            return may_lend.astype(float)
+        signs = lender_signs(corpus, contact, self.signs.sounds, self.probability)
+        return lender_probability(signs, may_lend, self._knowledge.fitted.lenders).round(4)

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from loanscope.analysis.arrays import Floats, Ints
+from loanscope.analysis.arrays import Bools, Floats, Ints
 from loanscope.analysis.corpus import Corpus
 from loanscope.analysis.loans.attribution import names_at
 from loanscope.analysis.loans.outside import Outside
@@ -11,30 +11,35 @@ from loanscope.analysis.loans.parameters import ReportParameters
 
 
 def outside_the_list(
-    outside: Outside, corpus: Corpus, parameters: ReportParameters
+    outside: Outside, corpus: Corpus, is_loan: Bools, parameters: ReportParameters
 ) -> pl.DataFrame:
-    """For each use: the source that the donors offer, should it be a loan, and its best match."""
+    """For each use: the donor and its word, should it be a loan, and its best match."""
     matches, contact = outside.matches, outside.contact
     word, variety = corpus.uses
     names, families = pl.Series(matches.names, dtype=pl.String), _families(outside, corpus)
     chance, source = matches.chance[word], matches.source[word]  # (uses, donors)
 
     is_like = chance <= parameters.max_source_chance
+    is_source = is_like & (outside.lenders >= parameters.min_source_probability)
+    is_likely = outside.lenders >= parameters.min_wordless_donor_probability
+    donor = _best(outside.lenders * (is_source | is_likely))
+    with_word = np.where(_at(is_source, donor) > 0, donor, -1)
+
     borrowed = contact.borrowed * is_like
-    donor = _best(borrowed * (borrowed.sum(axis=1) >= parameters.min_source_probability)[:, None])
+    lender = _best(borrowed * (borrowed.sum(axis=1) >= parameters.min_source_probability)[:, None])
     relative = _best(contact.is_kin[variety] * contact.matched * (contact.matched >= 1 / 2))
-    is_inherited = (relative >= 0) & (contact.borrowed.sum(axis=1) < 1 / 2) & (donor < 0)
-    match = np.where(is_inherited, relative, donor)
-    named = matches.names.index(outside.named) if outside.named else -1
+    is_inherited = (relative >= 0) & (contact.borrowed.sum(axis=1) < 1 / 2) & (lender < 0)
+    match = np.select([is_loan & (with_word >= 0), is_inherited], [with_word, relative], lender)
+    source_word = _at(source, with_word)
     return pl.DataFrame(
         {
             "is_inherited": is_inherited,
             "outside_donor": donor,
-            "outside_donor_family": names_at(families, np.where(donor >= 0, donor, named)),
-            "outside_donor_language": names_at(names, np.where(donor >= 0, donor, named)),
-            "outside_source_form": names_at(matches.words["form"], _at(source, donor)),
-            "outside_source_segments": names_at(matches.words["segments"], _at(source, donor)),
-            "other_donors": _rivals(borrowed, donor, names, parameters),
+            "outside_donor_family": names_at(families, donor),
+            "outside_donor_language": names_at(names, donor),
+            "outside_source_form": names_at(matches.words["form"], source_word),
+            "outside_source_segments": names_at(matches.words["segments"], source_word),
+            "other_donors": _rivals(outside.lenders * is_like, with_word, names, parameters),
             "match_donor": names_at(names, match),
             "match_form": names_at(matches.words["form"], _at(source, match)),
             "match_chance": pl.Series(_at(chance, match)).replace(-1, None),
@@ -55,16 +60,16 @@ def _best(scores: Floats) -> Ints:
     return np.asarray(np.column_stack([np.zeros(len(scores)), scores]).argmax(axis=1) - 1)
 
 
-def _at(table: Ints | Floats, column: Ints) -> Ints:
+def _at(table: Ints | Floats | Bools, column: Ints) -> Ints:
     """Each row's value in its `column`, or -1 where that is -1."""
     padded = np.column_stack([table, np.full(len(table), -1)])
     return np.asarray(padded[np.arange(len(table)), column])
 
 
 def _rivals(
-    borrowed: Floats, donor: Ints, names: pl.Series, parameters: ReportParameters
+    probability: Floats, donor: Ints, names: pl.Series, parameters: ReportParameters
 ) -> pl.Series:
-    is_rival = borrowed >= parameters.rival_share * _at(borrowed, donor)[:, None]
+    is_rival = probability >= parameters.rival_share * _at(probability, donor)[:, None]
     use, rival = np.nonzero(is_rival & (donor >= 0)[:, None])
     rivals = pl.DataFrame({"use": use, "name": names.gather(rival)}).filter(rival != donor[use])
     joined = rivals.group_by("use").agg(pl.col("name").str.join(", "))

@@ -37,6 +37,12 @@ class CorrespondenceParameters:
     letter_pseudocount: float = 0.5
     # Taken off all log odds, so that a match no better than chance costs a little.
     match_margin: float = 0.2
+    # A family's own way with a donor's letters is learnt from the matches above this score.
+    adaptation_score: float = 0.5
+    # It takes so many concepts with such a match.
+    min_adapted_concepts: int = 40
+    # The whole list's way counts as this many observations of each letter.
+    usual_count: float = 10.0
     prior: PriorParameters = PriorParameters()
 
 
@@ -166,6 +172,20 @@ class ContactParameters:
 
 
 @dataclass(frozen=True)
+class SoundParameters:
+    """The ridge regression that tells from a word's sounds whether, and whence, it is borrowed."""
+
+    # A pattern's effect is halved if only so many words have it.
+    penalty: float = 40.0
+    # Each word is predicted from the other folds of concepts.
+    folds: int = 5
+    # Steps of conjugate gradients. More change little.
+    steps: int = 5
+    # The sounds of a variety with so many words count half.
+    half_trusted_words: int = 300
+
+
+@dataclass(frozen=True)
 class DirectionParameters:
     """Which family an etymon is from."""
 
@@ -194,7 +214,7 @@ class FormParameters:
 
     # A link counts as no surer than this, and its absence likewise, so other features can tell.
     max_link_probability: float = 0.98
-    # The log odds that a word sounds like a loan are scaled by this, then kept within the limit.
+    # The log odds that a word sounds like a known donor's are scaled by this, then limited.
     foreign_sounds_scale: float = 0.25
     foreign_sounds_limit: float = 3.0
     # A factor on the match with a known donor's words for other concepts. 0 leaves it out.
@@ -229,6 +249,8 @@ class ReportParameters:
     min_other_meaning_excess: float = 0.7
     # An outside donor's word is no source if chance gives as good a match more often than this.
     max_source_chance: float = 0.1
+    # A donor is named without a source word when it is at least as likely as all other languages.
+    min_wordless_donor_probability: float = 0.5
     # Another donor is named too if it is at least so likely, against the likeliest.
     rival_share: float = 0.33
 
@@ -246,6 +268,7 @@ class Parameters:
     chance: ChanceParameters = ChanceParameters()
     mixture: MixtureParameters = MixtureParameters()
     contact: ContactParameters = ContactParameters()
+    sounds: SoundParameters = SoundParameters()
     direction: DirectionParameters = DirectionParameters()
     forms: FormParameters = FormParameters()
     training: TrainingParameters = TrainingParameters()

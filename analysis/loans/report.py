@@ -57,9 +57,10 @@ def _form_predictions(found: Detection, origins: Origins, parameters: Parameters
     evidence, corpus = found.evidence, found.evidence.corpus
     word, _ = corpus.uses
     etymon = lookup(found.sides.etymon, found.sides.word_side, missing=-1)[word]
+    is_loan = found.uses >= parameters.cutoff
     own = {
         "probability": found.uses,
-        "is_loan": found.uses >= parameters.cutoff,
+        "is_loan": is_loan,
         "etymon_id": pl.Series(etymon + 1).replace(0, None),
         "origin": names_at(origins.name, etymon),
         "link_probability": found.linked[word],
@@ -67,7 +68,7 @@ def _form_predictions(found: Detection, origins: Origins, parameters: Parameters
         "borrowability": evidence.outside.contact.borrowability[word],
     }
     uses = pl.DataFrame(own).hstack(in_the_list(found, origins, parameters)[word])
-    uses = uses.hstack(outside_the_list(evidence.outside, corpus, parameters.report))
+    uses = uses.hstack(outside_the_list(evidence.outside, corpus, is_loan, parameters.report))
     uses = uses.with_columns(is_the_donor=_is_the_donor(found, uses))
     uses = uses.with_columns(reason=_reason(found, parameters))
 
@@ -78,7 +79,7 @@ def _form_predictions(found: Detection, origins: Origins, parameters: Parameters
     sources = {
         name: pl.when(is_listed | (is_named & (evidence.donor_words is not None)))
         .then(f"listed_{name}")
-        .when(is_outside | (is_named & name.startswith("donor")))
+        .when("is_loan")
         .then(f"outside_{name}")
         for name in _SOURCE
     }
@@ -102,23 +103,25 @@ def _is_the_donor(found: Detection, uses: pl.DataFrame) -> Bools:
 
 def _reason(found: Detection, parameters: Parameters) -> pl.Expr:
     is_loan, evidence = pl.col("is_loan"), found.evidence
-    has_listed, has_outside = (
-        pl.col(f"{side}_source_form").is_not_null() for side in ("listed", "outside")
+    has_listed, has_outside, has_donor = (
+        pl.col(name).is_not_null()
+        for name in ("listed_source_form", "outside_source_form", "outside_donor_language")
     )
     is_shared = pl.col("etymon_id").is_not_null()
     if evidence.donor_words is not None:
-        has_outside, is_shared = pl.lit(False), is_shared & ~is_loan
+        has_outside = has_donor = pl.lit(False)
+        is_shared &= ~is_loan
     if evidence.outside.named:
         has_listed = is_shared = pl.lit(False)
     # The list's own word is the nearer source, if enough varieties show where it is at home.
-    is_preferred = ~has_outside | pl.col("is_trusted") | pl.col("is_the_donor")
+    is_preferred = ~has_donor | pl.col("is_trusted") | pl.col("is_the_donor")
     is_weak = pl.col("match_donor").is_not_null() | (
         pl.col("link_probability") >= parameters.report.min_source_probability
     )
     return _first_that_holds(
         (is_loan & has_listed & is_preferred, LISTED),
         (is_loan & has_outside, DONORS),
-        (is_loan & is_shared, LISTED),
+        (is_loan & is_shared & ~has_donor, LISTED),
         (is_loan, OTHER_SIGNS),
         (is_shared & pl.col("is_lender") & (pl.col("origin") != UNKNOWN), "lent"),
         (is_shared, "direction undecided"),

@@ -17,9 +17,10 @@ from loanscope.sounds.segments import MORPHEME_BREAK
 
 _SURE = 0.005
 # Beyond these, more of the same says no more.
-_LEAST_CHANCE, _MOST_BREAKS, _MOST_WORDS = 1e-6, 2, 4
+_MOST_BREAKS, _MOST_WORDS = 2, 4
 # Added to a rate before its logarithm is taken, so that none and next to none are alike.
 _SMALL_RATE = 0.02
+_SMALL_SD = 1e-3
 
 
 def log_odds_of(probability: Floats) -> Floats:
@@ -34,8 +35,9 @@ class Signs:
         self._cognates, self._corpus, self._contact = cognates, cognates.corpus, contact
         self._word, self._variety = self._corpus.uses
         self._parameters = parameters
-        self._sounds = SoundModels(self._corpus, parameters.ngrams)
-        self._length = self._sounds.letters.lengths[self._word]
+        self._by_variety, self._centred = contact.by_variety, contact.by_variety.centred
+        self.sounds = SoundModels(self._corpus, parameters)
+        self._length = self.sounds.letters.lengths[self._word]
 
     @cached_property
     def first(self) -> dict[str, Floats]:
@@ -57,24 +59,21 @@ class Signs:
         }
 
     def foreign_sounds(self, borrowed: Floats) -> Floats:
-        """Scaled log odds that each use sounds like the loans, and not like the other words."""
-        gain = self._sounds.surprisal(1 - borrowed) - self._sounds.surprisal(borrowed)
-        log_odds = self._centred(gain / self._length) * self._length
-        forms = self._parameters.forms
-        limit = forms.foreign_sounds_limit
-        return np.asarray((log_odds * forms.foreign_sounds_scale).clip(-limit, limit))
+        """How much each use sounds like the loans, in its variety's standard deviations."""
+        likeness = self._centred(self.sounds.predict(self._centred(borrowed)))
+        sd, words = np.sqrt(self._by_variety.mean(likeness**2)), self._by_variety.uses
+        trust = words / (words + self._parameters.sounds.half_trusted_words)
+        return np.asarray(likeness * (trust / (sd + _SMALL_SD))[self._variety])
 
     def _of_the_donors(self) -> dict[str, Floats]:
         contact, variety = self._contact, self._variety
         is_kin, is_near = contact.is_kin[variety], contact.is_near[variety]  # (uses, donors)
-        closeness = -np.log(contact.matches.chance.clip(min=_LEAST_CHANCE))[self._word]
         foreign, from_kin = ((contact.borrowed * kind).sum(axis=1) for kind in (~is_kin, is_kin))
-        # That the word is in a published list of the same language says nothing of its origin.
-        is_other = contact.basic < self._parameters.contact.same_language
-        in_relative = (contact.matched * (is_near & is_other[variety])).max(axis=1, initial=0)
+        in_relative = contact.in_near_relative
+        rate = self._by_variety.mean(foreign * (1 - in_relative))
 
         def closest(among: Bools) -> Floats:
-            return np.asarray((closeness * among).max(axis=1, initial=0))
+            return np.asarray((contact.closeness * among).max(axis=1, initial=0))
 
         return {
             "from a donor": foreign,
@@ -83,10 +82,8 @@ class Signs:
             "inherited with a donor": contact.inherited,
             "closest unrelated donor": closest(~is_kin),
             "closest related donor": closest(is_kin & ~is_near),
-            "in a near relative": self._centred(in_relative),
-            "in a near relative and a donor": in_relative * foreign,
             "odds of a donor's word": np.log(contact.expected + _SMALL_RATE),
-            "the variety's rate": np.log(self._mean(foreign * (1 - in_relative)) + _SMALL_RATE),
+            "the variety's rate": np.log(rate + _SMALL_RATE)[variety],
             "borrowability": log_odds_of(contact.borrowability[self._word]),
         }
 
@@ -97,7 +94,7 @@ class Signs:
         signs = {
             "length": np.log(self._length),
             "morpheme breaks": breaks[self._word],
-            "unusual sounds": self._sounds.surprisal(np.ones(len(self._word))) / self._length,
+            "unusual sounds": self.sounds.surprisal() / self._length,
             "synonyms": np.log(_sizes(self._synonyms).clip(max=_MOST_WORDS)),
             "meanings": np.log(_sizes(self._meanings).clip(max=_MOST_WORDS)),
         }
@@ -123,14 +120,7 @@ class Signs:
     @cached_property
     def _meanings(self) -> Ints:
         """Groups each variety's uses of the same letters."""
-        return _groups(self._sounds.letters.fingerprints()[self._word], self._variety)
-
-    def _mean(self, values: Floats) -> Floats:
-        """For each use, its variety's."""
-        return np.asarray(np.bincount(self._variety, values)[self._variety] / _sizes(self._variety))
-
-    def _centred(self, values: Floats) -> Floats:
-        return np.asarray(values - self._mean(values))
+        return _groups(self.sounds.letters.fingerprints()[self._word], self._variety)
 
 
 def _groups(first: Ints, second: Ints) -> Ints:

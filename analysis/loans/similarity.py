@@ -13,7 +13,7 @@ from loanscope.analysis.arrays import Floats, Ints
 from loanscope.analysis.compiled import chunks, in_parallel, kernel
 from loanscope.analysis.corpus import Corpus, Pairs
 from loanscope.analysis.lexicon import Lexicon
-from loanscope.analysis.loans.correspondences import learn_log_odds
+from loanscope.analysis.loans.correspondences import adapted_log_odds, learn_log_odds
 from loanscope.analysis.loans.parameters import Parameters, SimilarityParameters
 from loanscope.analysis.measures.aligners import ScaAligner
 from loanscope.analysis.patterns.letters import in_classes, spell
@@ -30,10 +30,11 @@ _IMPOSSIBLE = -1e3
 def _scores(
     codes: Ints,  # (sounds,)
     starts: Ints,  # (words + 1,)
-    log_odds: Floats,  # (letters, letters)
+    tables: Floats,  # (tables, letters, letters): log odds
     prices: Floats,  # (sounds, 4)
     a: Ints,  # (pairs,)
     b: Ints,  # (pairs,)
+    table: Ints,  # (pairs,)
     out: Floats,  # (pairs,)
 ) -> None:
     """The best local alignment, less the price of what it leaves out at either end."""
@@ -43,7 +44,7 @@ def _scores(
         if count > len(row):
             row = np.empty(count)
         row[:count] = _IMPOSSIBLE
-        best = _IMPOSSIBLE
+        best, log_odds = _IMPOSSIBLE, tables[table[pair]]
         for p in range(starts[a[pair]], starts[a[pair] + 1]):
             code, weight, gap = codes[p], prices[p, _WEIGHT], prices[p, _GAP]
             head, tail = prices[p, _HEAD], prices[p, _TAIL]
@@ -74,11 +75,15 @@ class Vocabulary(NamedTuple):
 class Similarity:
     """Call it with pairs of words. Unrelated words score about -2, and clear loans 1 to 3."""
 
+    _tables: Floats  # (tables, letters, letters): log odds. The first is the whole list's
+    _table: Ints  # (groups, groups): which of them serves the two groups' words
+
     def __init__(self, words: Vocabulary, pairs: Pairs, parameters: Parameters) -> None:
         """It learns from the close ones among `pairs`."""
         self._parameters = parameters
         self.letters = spell(words.lexicon)
         self._concept, self._sca = words.concept, ScaAligner(self.letters)
+        self._group = words.group
         surprisals = _sound_surprisals(words, self.letters, parameters.ngrams)
         self._prices = _prices(self.letters, surprisals, parameters.similarity)
 
@@ -100,15 +105,35 @@ class Similarity:
     def _raw(self, pairs: Pairs) -> Floats:
         a, b = (np.require(side, np.int32, ["C", "W"]) for side in (pairs.a, pairs.b))
         out = np.empty(len(a))
-        tables = self.letters.codes, self.letters.starts, self._log_odds, self._prices
-        in_parallel(lambda part: _scores(*tables, a[part], b[part], out[part]), chunks(len(a)))
+        known = self.letters.codes, self.letters.starts, self._tables, self._prices
+
+        def score(part: slice) -> None:
+            table = self._table[self._group[a[part]], self._group[b[part]]]
+            _scores(*known, a[part], b[part], table, out[part])
+
+        in_parallel(score, chunks(len(a)))
         return out
+
+    def adapt(self, pairs: Pairs, scores: Floats) -> None:
+        """Give each two groups with enough close `pairs` their own log odds, from a to b."""
+        parameters, groups = self._parameters.correspondences, len(self._table)
+        related = pairs[scores > parameters.adaptation_score]
+        key = self._group[related.a] * groups + self._group[related.b]
+        concepts = np.unique(np.column_stack([key, self._concept[related.a]]), axis=0)
+        adapted = np.flatnonzero(np.bincount(concepts[:, 0]) >= parameters.min_adapted_concepts)
+        tables, code_group = [self._tables[0]], self._group[self.letters.word_of_code]
+        for each in adapted:
+            speaks = code_group == each // groups
+            known = self._sca, related[key == each], self._concept, parameters
+            tables.append(adapted_log_odds(tables[0], self.letters.codes[speaks], *known))
+        self._tables = np.array(tables)
+        self._table.flat[adapted] = np.arange(len(adapted)) + 1
 
     def _learn(self, related: Pairs) -> None:
         parameters = self._parameters
-        self._log_odds = learn_log_odds(
-            self._sca, related, self._concept, parameters.correspondences
-        )
+        log_odds = learn_log_odds(self._sca, related, self._concept, parameters.correspondences)
+        self._tables = log_odds[None]
+        self._table = np.zeros((self._group.max() + 1,) * 2, np.int32)
         words = np.arange(len(self.letters))
         with_itself = self._raw(Pairs(words, words))
         self._self_scores: Floats = np.maximum(with_itself, parameters.similarity.min_self_score)

@@ -18,8 +18,10 @@ class Language:
     glosses: str | None = None
     letters: str | None = None
     voice: str | None = None
+    second_voice: str | None = None
     scheme: str | None = None
     particles: str | None = None
+    by_spelling: bool = False
     capitals: bool = False
     wold_schemes: Mapping[str, str] = field(default_factory=dict)
     small_letters: Mapping[str, str] = field(default_factory=dict)

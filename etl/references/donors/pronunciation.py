@@ -35,27 +35,35 @@ class Pronouncer:
         elif language.voice == "ar":
             texts = self._vocalised(word, language)
         else:
-            texts = [self._spoken(word, language)]
+            voices = language.voice, language.second_voice
+            texts = [self._spoken(word, language, voice) for voice in voices]
         return [segments for segments in map(_segments, texts) if segments]
 
-    def _spoken(self, word: str, language: Language) -> str:
-        if not (self._espeak and language.voice):
+    def _spoken(self, word: str, language: Language, voice: str | None) -> str:
+        if not (self._espeak and voice):
             return ""
-        ipa = self._espeak.ipa(word, language.voice)
+        ipa = self._espeak.ipa(word, voice)
         # In a script of its own, a change of language means that it names the letters instead.
         if "(" in ipa and language.scheme:
             return ""
-        return amended(_STRESS.sub("", _SWITCH.sub("", ipa)), language.voice)
+        return amended(_STRESS.sub("", _SWITCH.sub("", ipa)), voice)
 
     def _vocalised(self, word: str, language: Language) -> list[str]:
         """The spelling has no short vowels, and eSpeak knows them for few words."""
         for spelling in (word, _ARABIC_PREFIX.sub("", word)):
             if known := self._arabic.get(_arabic_key(spelling)):
                 return known[:_MAX_READINGS]
-        spoken = self._spoken(word, language)
+        spoken = self._spoken(word, language, language.voice)
         shape = "".join("V" if is_vowel(sound) else "C" for sound in segment(spoken).segments)
         # No Arabic word starts with two consonants or has three in a row.
         return [] if shape.startswith("CC") or "CCC" in shape else [spoken]
+
+
+def as_spelt(word: str, language: Language) -> str | None:
+    """The segments of its letters, if its language's words are also borrowed in that shape."""
+    if not (language.by_spelling and language.is_own_spelling(word)):
+        return None
+    return _segments(scheme("spelling").read(language.lower(word))) or None
 
 
 def _arabic_key(word: str) -> str:

@@ -8,10 +8,19 @@ import polars as pl
 
 from loanscope.etl.references.donors import espeak, lists, store
 from loanscope.etl.references.donors.languages import languages
-from loanscope.etl.references.donors.pronunciation import Pronouncer
+from loanscope.etl.references.donors.pronunciation import Pronouncer, as_spelt
 from loanscope.etl.references.downloads import fetch_if_possible
 
-COLUMNS = ("donor", "family", "concepticon_id", "form", "segments", "source", "recipient_family")
+COLUMNS = (
+    "donor",
+    "family",
+    "concepticon_id",
+    "form",
+    "segments",
+    "spelling",
+    "source",
+    "recipient_family",
+)
 ESPEAK = "eSpeak NG"
 
 
@@ -43,7 +52,8 @@ def _convert(wanted: Set[str], files: Mapping[str, Path]) -> pl.DataFrame:
         if (donor, form, scheme) not in readings:
             readings[donor, form, scheme] = pronouncer.readings(form, language, scheme)
         for segments in readings[donor, form, scheme]:
-            rows.append((donor, language.family, concept, form, segments, source, recipient))
+            word = form, segments, as_spelt(form, language)
+            rows.append((donor, language.family, concept, *word, source, recipient))
     same = ["donor", "concepticon_id", "segments", "recipient_family"]
     return _frame(rows).unique(same, keep="first", maintain_order=True)
 
