@@ -4,7 +4,10 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-COLUMNS = ("donor", "family", "concept_id", "form", "segments", "source", "recipient_family")
+COLUMNS = (
+    *("donor", "family", "concept_id", "form", "segments", "spelling"),
+    *("source", "recipient_family"),
+)
 
 
 @dataclass(frozen=True)
@@ -13,7 +16,8 @@ class Donors:
 
     `family` may be null. `concept_id` is the wordlist's own, and null for a word of the user's
     whose concept the wordlist lacks. `recipient_family` is set where the word is listed because
-    that family borrowed it: to score the family fairly, leave those rows out.
+    that family borrowed it: to score the family fairly, leave those rows out. `spelling` is the
+    word read letter by letter, as segments, where a borrower may have taken it so.
     """
 
     words: pl.DataFrame = field(

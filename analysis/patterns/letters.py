@@ -2,6 +2,9 @@
 
 from functools import cache
 
+import numpy as np
+
+from loanscope.analysis.arrays import ranges
 from loanscope.analysis.lexicon import Lexicon
 from loanscope.sounds.classes import AFFRICATES, sonority, sound_class
 from loanscope.sounds.segments import MORPHEME_BREAK, base, is_tone, is_vowel
@@ -23,8 +26,16 @@ def letters_of(sound: str) -> str:
 
 
 def spell(lexicon: Lexicon) -> Lexicon:
-    words = ("".join(map(letters_of, word)) or "?" for word in lexicon.words())
-    return Lexicon.of(words)
+    """A word without letters is spelt with a question mark."""
+    is_silent = np.array([not letters_of(sound) for sound in lexicon.symbols])[lexicon.codes]
+    is_blank = np.bincount(lexicon.word_of_code, ~is_silent, len(lexicon)) == 0
+    places = lexicon.starts[:-1][is_blank]
+    codes = np.insert(lexicon.codes, places, len(lexicon.symbols))
+    starts = lexicon.starts + np.append(0, is_blank.cumsum())
+    of_sounds = Lexicon.of([*map(letters_of, lexicon.symbols), "?" * bool(len(places))])
+    lengths = of_sounds.lengths[codes]
+    letters = of_sounds.codes[ranges(of_sounds.starts[codes], lengths)]
+    return Lexicon(of_sounds.symbols, letters, np.append(0, lengths.cumsum())[starts])
 
 
 def in_classes(letters: Lexicon) -> Lexicon:
