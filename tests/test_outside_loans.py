@@ -179,6 +179,9 @@ def test_the_reason_agrees_with_the_verdict(built, options):
     assert forms["reason"].is_in(LOAN_REASONS).equals(is_loan)
     assert forms.filter(~is_loan)["donor_language"].count() == 0
     assert forms.filter(reason="word of a donor")["source_form"].null_count() == 0
+    assert set(forms.filter(direction="lent")["etymon_id"]) <= set(
+        forms.filter(is_loan)["etymon_id"]
+    )
     unsourced = forms.filter(reason="other signs")
     assert unsourced["source_form"].count() == 0
     assert set(unsourced["direction"]) <= {"borrowed" if options else "unknown"}

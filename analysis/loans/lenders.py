@@ -1,8 +1,7 @@
 """If a word is a loan, which donor from outside the list it is from.
 
 The closest match is a poor guide, since a word that travels is in many donors. So a donor also
-needs words in the variety that no other donor explains, and
-loans that sound like this one.
+needs words in the variety that no other donor explains, and loans that sound like this one.
 """
 
 from collections.abc import Mapping

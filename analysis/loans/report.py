@@ -115,6 +115,7 @@ def _reason(found: Detection, parameters: Parameters) -> pl.Expr:
         has_listed = is_shared = pl.lit(False)
     # The list's own word is the nearer source, if enough varieties show where it is at home.
     is_preferred = ~has_donor | pl.col("is_trusted") | pl.col("is_the_donor")
+    has_borrower = (is_loan & ~pl.col("is_lender")).any().over("etymon_id")
     is_weak = pl.col("match_donor").is_not_null() | (
         pl.col("link_probability") >= parameters.report.min_source_probability
     )
@@ -123,7 +124,7 @@ def _reason(found: Detection, parameters: Parameters) -> pl.Expr:
         (is_loan & has_outside, DONORS),
         (is_loan & is_shared & ~has_donor, LISTED),
         (is_loan, OTHER_SIGNS),
-        (is_shared & pl.col("is_lender") & (pl.col("origin") != UNKNOWN), "lent"),
+        (is_shared & pl.col("is_lender") & (pl.col("origin") != UNKNOWN) & has_borrower, "lent"),
         (is_shared, "direction undecided"),
         (pl.col("is_inherited"), "inherited"),
         (is_weak, "weak match"),

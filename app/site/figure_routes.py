@@ -15,6 +15,7 @@ from loanscope.figures.catalogue import FIGURES
 from loanscope.figures.figure import PRINT_WIDTH, Drawn
 from loanscope.figures.printer import Printer
 from loanscope.figures.spec import VEGA_LITE, Spec
+from loanscope.figures.units import DEFAULT_CLASSIFICATION
 from loanscope.site.visit import Visit
 
 Visiting = Callable[[Any, Callable[[Visit], Any]], Awaitable[Any]]
@@ -48,7 +49,8 @@ def figure_routes(visiting: Visiting) -> dict[str, Any]:
 def _drawn(visit: Visit) -> Drawn:
     if visit.choices["figure"] not in FIGURES:
         raise NotFound("There is no such figure.")
-    drawn: Drawn | None = FIGURES[visit.choices["figure"]].draw(visit)
+    usual = {k: v for k, v in DEFAULT_CLASSIFICATION.items() if k not in visit.choices}
+    drawn: Drawn | None = FIGURES[visit.choices["figure"]].draw(visit, **usual)
     if not drawn:
         raise NotFound("The dataset has nothing to show for these choices.")
     return drawn

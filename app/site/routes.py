@@ -1,5 +1,6 @@
 """Which address shows what."""
 
+import re
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
@@ -125,6 +126,11 @@ def _download(content: bytes, kind: str, name: str) -> Any:
     )
 
 
+def _isolated(sentence: str) -> str:
+    """A name in a right-to-left script would turn the numbers and commas after it round."""
+    return re.sub(r"[\u0590-\u08ff]+(?: [\u0590-\u08ff]+)*", "\u2068\\g<0>\u2069", sentence)
+
+
 def page_helpers(datasette: Any, database: str) -> dict[str, Any]:
     def url(*parts: object, **query: object) -> str:
         path = "/".join(quote(str(part).strip("/")) for part in parts)
@@ -136,5 +142,6 @@ def page_helpers(datasette: Any, database: str) -> dict[str, Any]:
         "menu": MENU,
         "counted": counted,
         "listed": listed,
+        "isolated": _isolated,
         "sound_class": lambda sound: sound_class(sound, "dolgo"),
     }
