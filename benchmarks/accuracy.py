@@ -10,6 +10,7 @@ import polars as pl
 
 from benchmarks.datasets import LABELLED, load, shuffled, source
 from benchmarks.held_out import detection, evidence_of
+from benchmarks.tables import Row, print_tables
 from benchmarks.tasks import (
     TASKS,
     Figure,
@@ -36,9 +37,7 @@ from loanscope.analysis.loans.parameters import (
 from loanscope.analysis.loans.training import TrainingSet, cross_validate
 from loanscope.analysis.loans.weights import read_weights
 from loanscope.analysis.measures.aligners import ScaAligner
-from loanscope.cli.output import print_table
 
-Row = list[object]
 # The detector without each of its parts.
 ABLATIONS = {
     "learnt sound correspondences": Parameters(
@@ -215,9 +214,7 @@ def main() -> None:
         nothing_borrowed: ["Data", "Families shuffled", "Pairs", "Detector", "SCA under 0.297"],
         ablation: ["Without", *columns],
     }
-    for rows, header in tables.items():
-        print_table(header, rows())
-        print()
+    print_tables(tables)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ Name parts to run only those: test_lists, held_out, calibration, chance, against
 
 import logging
 import random
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr
@@ -18,15 +17,14 @@ import numpy as np
 
 from benchmarks.cognate_lists import TEST, Labelled, read_forms, shuffled
 from benchmarks.fit_cognates import FOLDS, fit
+from benchmarks.tables import Row, print_tables
 from loanscope.analysis.arrays import Ints
 from loanscope.analysis.cognates.clustering import cluster_words
 from loanscope.analysis.cognates.detection import Cognates, detect_cognates
 from loanscope.analysis.cognates.stages import align_cognates, find_cognates
 from loanscope.analysis.measures.aligners import ScaAligner
 from loanscope.analysis.stage import run
-from loanscope.cli.output import print_table
 
-Row = list[object]
 # As List, Greenhill and Gray (2017) chose and report them.
 _SCA_THRESHOLD, _INFOMAP_THRESHOLD = 0.45, 0.55
 _LEXSTAT = (0.892, 0.855, 0.878, 0.929, 0.901, 0.912)
@@ -155,10 +153,7 @@ def main() -> None:
         chance: ["Shuffled", *TEST, "Survey"],
         against_lexstat: ["List", "LexStat", "loanscope", "By the clock", "Processor time"],
     }
-    for rows, header in headers.items():
-        if rows.__name__ in (sys.argv[1:] or [rows.__name__]):
-            print_table(header, rows())
-            print(flush=True)
+    print_tables(headers)
 
 
 if __name__ == "__main__":

@@ -27,12 +27,11 @@ from benchmarks.loan_lists import (
     shuffled_concepts,
     wold_folds,
 )
+from benchmarks.tables import Row, print_tables
 from loanscope.analysis.loans.model import Detection
 from loanscope.analysis.loans.report import detection_tables
-from loanscope.cli.output import print_table
 from loanscope.etl.references.donors.languages import languages
 
-Row = list[object]
 _SURE = 0.8
 
 
@@ -145,9 +144,7 @@ def main() -> None:
         ],
         names_right: ["Reason", "Donors named", "Right"],
     }
-    for rows, header in headers.items():
-        print_table(header, rows())
-        print(flush=True)
+    print_tables(headers)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 Name parts to run only those: stocks, thinned, mislabelled, candidates, weights, speed.
 """
 
-import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,19 +16,18 @@ import polars as pl
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.datasets import source
+from benchmarks.tables import Row, print_tables
 from loanscope.analysis.cognates.alignment import align_sets
 from loanscope.analysis.cognates.detection import Cognates, detect_cognates
 from loanscope.analysis.corpus import Corpus
 from loanscope.analysis.relatives.candidates import WEIGHTS, candidate_signs, rank_candidates
 from loanscope.analysis.relatives.stocks import find_relatives
 from loanscope.cldf.write import write_wordlist
-from loanscope.cli.output import print_table
 from loanscope.etl.loading.core_tables import core_tables
 from loanscope.etl.options import ReadOptions
 from loanscope.etl.references.downloads import cache_folder
 from loanscope.etl.sources import read_source
 
-Row = list[object]
 IN_CONTACT = ("survey", "seabor", "sabor", "wold")
 DESIGN_CLADES = ["Indo-Iranic", "Balto-Slavic"]  # the signs and weights were chosen on these alone
 _TOPS = (50, 200, 1000)
@@ -176,10 +174,7 @@ def main() -> None:
         weights: ["Sign", "Shipped", "Fitted now"],
         speed: ["List", "Seconds"],
     }
-    for rows, header in headers.items():
-        if rows.__name__ in (sys.argv[1:] or [rows.__name__]):
-            print_table(header, rows())
-            print(flush=True)
+    print_tables(headers)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
-"""Every table of docs/speed.md, with the peers in the same run: python -m benchmarks.speed
+"""The first table of docs/speed.md, with the peers in the same run: python -m benchmarks.speed
 
-Name parts to run only those: builds, pages, commands, exports, growth, distances, detection.
+Name parts to run only those: builds, commands, exports, growth, distances, detection.
 """
 
 import logging
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import redirect_stderr
 from functools import cache, partial
@@ -17,7 +16,6 @@ from typing import Any
 import httpx
 
 import loanscope
-from benchmarks.addresses import addresses
 from benchmarks.generated import generate
 from benchmarks.timing import Run, run, serving, timed
 from loanscope.cli.output import print_table
@@ -56,35 +54,12 @@ def builds() -> Iterator[Row]:
             built(name),
             f"{built(name).seconds / built('survey').seconds:.1f} times the survey's",
         )
+    yield "`update`, survey", run("update", SCRATCH / "survey"), ""
     yield "Whole build, example", run("build", "example", "-o", SCRATCH / "example"), ""
     cold = run(
         "build", "mennecier", "-o", SCRATCH / "cold", NUMBA_CACHE_DIR=str(SCRATCH / "kernels")
     )
     yield "First build, compiling", cold, f"{cold.seconds - built('survey').seconds:.1f} s more"
-
-
-def pages() -> Iterator[Row]:
-    for name in available():
-        wanted, seconds = addresses(result(name)), {}
-        with (
-            serving(SCRATCH / name) as url,
-            httpx.Client(base_url=url.partition("/?")[0]) as client,
-        ):
-            client.get("/")
-            time.sleep(3)  # a visitor reads the first page
-            for address in wanted:
-                page = client.get(address).raise_for_status()
-                assert "timed out" not in page.text, address
-                seconds[address] = page.elapsed.total_seconds()
-        ordered = sorted(seconds, key=seconds.__getitem__)
-        slowest = ", ".join(
-            f"`{a.partition('?')[0]}` {seconds[a] * 1000:.0f} ms" for a in ordered[:-4:-1]
-        )
-        yield (
-            f"{len(wanted)} pages, {name}",
-            f"median {seconds[ordered[len(ordered) // 2]] * 1000:.0f} ms",
-            f"slowest: {slowest}",
-        )
 
 
 def commands() -> Iterator[Row]:
@@ -108,6 +83,11 @@ def exports() -> Iterator[Row]:
             ", ".join(f"{name} {r.seconds:.1f} s" for name, r in runs.items()),
             "",
         )
+    yield (
+        "`export`, the survey's figures as PDF",
+        run("export", SCRATCH / "survey", "-f", "pdf"),
+        "",
+    )
     yield "`release`, survey", run("release", result("survey").folder), ""
 
 
@@ -219,8 +199,7 @@ def detection() -> Iterator[Row]:
 def main() -> None:
     # A child's peak memory includes its parent's, so the parts that load much come last.
     parts = {
-        part.__name__: part
-        for part in (builds, pages, commands, exports, growth, distances, detection)
+        part.__name__: part for part in (builds, commands, exports, growth, distances, detection)
     }
     print_table(
         ("Work", "Measured", "Compared"),

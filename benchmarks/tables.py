@@ -1,5 +1,6 @@
 """Printing a benchmark's tables."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from loanscope.cli.output import print_table
@@ -8,7 +9,8 @@ Row = list[object]
 
 
 def print_tables(headers: Mapping[Callable[[], Iterable[Row]], Sequence[str]]) -> None:
-    """Each function gives the rows that go under its header."""
+    """Each function gives the rows that go under its header. The command may name some of them."""
     for rows, header in headers.items():
-        print_table(header, rows())
-        print(flush=True)
+        if rows.__name__ in (sys.argv[1:] or [rows.__name__]):
+            print_table(header, rows())
+            print(flush=True)
