@@ -212,6 +212,6 @@ def test_a_donor_of_ones_own_needs_no_family(part, tmp_path):
     words = example_rows().filter(variety="Tajik").select(gloss="concept", form="form")
     path = write_rows(tmp_path / "Sogdian.csv", [words.columns, *words.rows()])
     result = part("variety", "Uzbek", donor_words=[path], no_reference_donors=True)
-    loans = len(result["loans"].filter(donor_language="Sogdian"))
+    loans = len(result["loans"].filter(donor_language="Sogdian", direction="borrowed"))
     assert loans > 10 and result["variety_loans"].filter(donor="Sogdian")["loans"].item() == loans
     assert "Sources were sought in your words of Sogdian." in summary(result)

@@ -48,4 +48,4 @@ def test_it_learns_from_like_forms_and_never_from_a_forms_own_decision(tmp_path)
     assert moved["untaught_probability"].equals(moved["probability_before"])
     assert (moved["probability"] < moved["probability_before"]).all()
     # Saying no to doubtful loans takes none of the sure ones away.
-    assert both.filter(pl.col("probability_before") > 0.95)["is_loan"].all()
+    assert set(both.filter(pl.col("probability_before") > 0.95)["is_loan"]) == {1}

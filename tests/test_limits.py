@@ -93,4 +93,4 @@ def test_a_header_that_would_pad_every_row(tmp_path):
 def test_side_tables_have_the_same_limits(small, tmp_path, option):
     (path := tmp_path / "side.csv").write_text("\n" * (limits.MAX_ROWS + 1))
     with pytest.raises(loanscope.InputError, match="over 2,000,000 rows"):
-        read(small, **{option: path})
+        loanscope.build(small, tmp_path / "out", **{option: path})

@@ -23,7 +23,17 @@ from loanscope.figures.maps.projection import Projection
 from loanscope.figures.printer import Printer
 from loanscope.figures.units import DEFAULT_CLASSIFICATION as VC
 from loanscope.site.pages.maps import MAPS
-from tests.helpers import COMMAND, SMALL, browse, chromium, links, run, serving, write_rows
+from tests.helpers import (
+    COMMAND,
+    SMALL,
+    browse,
+    chromium,
+    links,
+    run,
+    serving,
+    watched_page,
+    write_rows,
+)
 from tests.test_figures import data as rows_of
 from tests.test_figures import described, texts
 
@@ -213,7 +223,8 @@ def test_flows_and_shares_are_the_views_and_outside_donors_stay_off_the_map(exam
     languages = set(example["varieties"]["language"])
     assert is_on_map == {donor: donor in languages for _, donor, _ in traced}
     untraced = counted.filter(pl.col("donor_language").is_null())["loans"].sum()
-    assert f"No donor was found for {untraced} loan" in note(flows)
+    said = re.findall(r"No donor was found for (\d+) loan", note(flows))
+    assert said == ([str(untraced)] if untraced else [])
 
 
 def test_the_page_loads_one_map_and_is_linked_from_concepts_and_sounds(example):
@@ -293,7 +304,11 @@ def test_a_lone_variety_and_a_word_from_nowhere_have_maps(built, tmp_path):
 
 
 def test_clicks_and_menus_change_the_map_and_what_stands_beside_it(islands):
-    with serving([*COMMAND, "serve", islands.folder, "--port", "0"]) as url, chromium(url) as page:
+    with (
+        serving([*COMMAND, "serve", islands.folder, "--port", "0"]) as url,
+        chromium() as browser,
+        watched_page(browser, url) as page,
+    ):
         page.goto(f"{url}/maps?map=distance-map")
         page.locator("#distance-map text", has_text="V13").last.click()
         page.locator("#distance-map text", has_text="Distance from V13").wait_for()

@@ -117,7 +117,12 @@ def test_visitors_can_change_nothing_and_are_cut_off(example, tmp_path):
         "rows"
     ] == [[800, None]]
     assert "at most 300 characters" in get("/compare?b=a&a=" + "ta" * 5000).text
-    for address in ("/concept/none", "/variety/none", "/pair/1/99999", "/figure/mds.svg"):
+    for address in (
+        "/concept/none",
+        "/variety/none",
+        "/pair/1/99999",
+        "/figure/mds.svg?measure=none",
+    ):
         assert get(address).status_code == 404
     assert get("/methods?method=none&threshold=nan").status_code == 200
 

@@ -53,9 +53,11 @@ def _todays_columns() -> dict[str, list[str]]:
 
 
 def _columns(connection: sqlite3.Connection) -> dict[str, list[str]]:
-    """For each of today's tables and views; none if the database lacks it."""
-    query = "SELECT name FROM pragma_table_info(?)"
-    return {
-        name: [column for (column,) in connection.execute(query, [name])]
-        for name in sql.tables() | sql.views()
-    }
+    """For each of today's tables and views; none if the database lacks it, or what it reads."""
+    query, columns = "SELECT name FROM pragma_table_info(?)", dict[str, list[str]]()
+    for name in sql.tables() | sql.views():
+        try:
+            columns[name] = [column for (column,) in connection.execute(query, [name])]
+        except sqlite3.OperationalError:
+            columns[name] = []
+    return columns

@@ -26,6 +26,7 @@ def wrap(app: Any, datasette: Any, database: Any) -> Any:
                 request = _with_filters_as_meant(request, database, name)
             except BadRequest as error:
                 # Datasette's templates expect what its own layers would have added by now.
+                await datasette.invoke_startup()
                 request = Request(scope | {"csrftoken": str}, receive)
                 await (await error_page(datasette, request, error)).asgi_send(send)
                 return
