@@ -103,9 +103,8 @@ def _mixture(tally: _Tally) -> pl.DataFrame:
         share = np.exp(log_density - log_total)  # (components, points)
         size = share.sum(axis=1, keepdims=True) + 1e-14
         weight, mean = size / size.sum(), share @ points[:, None] / size
-        variance = (share * (points - mean) ** 2).sum(
-            axis=1, keepdims=True
-        ) / size + _LEAST_VARIANCE
+        squares = (share * (points - mean) ** 2).sum(axis=1, keepdims=True)
+        variance = squares / size + _LEAST_VARIANCE
         gain, log_likelihood = log_total.mean() - log_likelihood, log_total.mean()
         if abs(gain) < 1e-4:
             break

@@ -143,9 +143,8 @@ class Contact:
         may_be_kin = ~self.is_near & ~is_named & (is_kin | ~is_kin.any(axis=1, keepdims=True))
         as_lender = np.where(is_kin, parameters.lucky_loans_from_kin, parameters.lucky_loans)
         as_relative = np.where(is_kin, 0, parameters.lucky_inherited)
-        return np.hstack([self.may_lend, may_be_kin]), np.hstack(
-            [as_lender * ~is_named, as_relative]
-        )
+        luck = np.hstack([as_lender * ~is_named, as_relative])
+        return np.hstack([self.may_lend, may_be_kin]), luck
 
     def _family_mean(self, values: Floats | Bools) -> Floats:
         """For each variety, the mean of its family's rows."""

@@ -51,7 +51,7 @@ WHERE borrower IN (
     ORDER BY 1.0 * SUM(loans) / MIN(forms) DESC, 1 LIMIT {_MAIN_BORROWERS}
 )
 ORDER BY place, borrower"""
-# The sums of field_loans, which reads every form's verdict and so takes seconds on a large list.
+# The sums of field_loans, but without field_forms, which an earlier loanscope's result lacks.
 _FIELDS = """WITH totals AS (
     SELECT concept_id, COUNT(*) AS forms FROM forms WHERE :language = '' GROUP BY 1
     UNION ALL

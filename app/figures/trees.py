@@ -68,7 +68,6 @@ class _Placed:
         ]
         coloured = {"color": spec.given("colour"), "tooltip": spec.TIP, **spec.AT}
         small = {"fontSize": 10, "baseline": "middle", "align": "left" if forward > 0 else "right"}
-        thickness = {"field": "width", "type": "quantitative", "scale": None}
         return [
             self._axis(title, deepest),
             spec.layer(leaders, "rule", {"color": FAINT, "strokeDash": [2, 2]}, **spec.FROM_TO),
@@ -76,7 +75,7 @@ class _Placed:
                 branches,
                 "rule",
                 {"strokeCap": "square"},
-                strokeWidth=thickness,
+                strokeWidth=spec.unscaled("width"),
                 **coloured,
                 **spec.ENDS,
             ),

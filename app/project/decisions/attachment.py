@@ -71,7 +71,7 @@ class Attachment:
         return answer if answer.is_loan or not answer.donor else answer._replace(donor=None)
 
     def _read(self, row: Decision) -> Said:
-        answer, fault = said(row.borrowed, row.donor, row.cognate_set)
+        answer, fault = said(row)
         if fault:
             self.troubles.append(Trouble(row, fault, is_attached=True))
         return answer
@@ -123,9 +123,7 @@ class Attachment:
             loose = {row.key.folded() for row in rows} - {self.listing.key(form).folded()}
             became |= {fingerprint(*key): of_form(form) for key in loose}
         # A set whose rows or whose anchor a subset leaves out must find them again.
-        written = {
-            _set_fingerprint(row, said(*row[2:5])[0].set_name or "") for row in self.decisions
-        }
+        written = {_set_fingerprint(row, said(row)[0].set_name or "") for row in self.decisions}
         kept = {mark: anchor for mark, anchor in history.anchors.items() if mark in written}
         for mark, name in self._numbered_sets.items():
             anchor = anchors.get(name)

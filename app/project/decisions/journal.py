@@ -31,9 +31,7 @@ class Journal:
         self._unsaved: list[dict[str, Any]] = []
         self.actions: list[Action] = []
         self.written = 0  # so many of the actions have reached the file
-        self.set_aside: list[
-            Change
-        ] = []  # they have gone from the file, and she may want them back
+        self.set_aside: list[Change] = []  # gone from the file, and she may want them back
         self.notice = ""
         for line in path.read_bytes().splitlines() if path.exists() else ():
             # A line that a crash cut short was never confirmed.

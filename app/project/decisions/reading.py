@@ -8,6 +8,7 @@ import polars as pl
 
 from loanscope.etl.cleaning import values
 from loanscope.etl.readers.grid import name_of
+from loanscope.project.decisions.table import Decision
 
 
 class Said(NamedTuple):
@@ -22,9 +23,13 @@ def verdict(text: str) -> bool | None:
     return answer
 
 
-@lru_cache(maxsize=1 << 14)
-def said(borrowed: str, donor: str, cognate_set: str) -> tuple[Said, str | None]:
+def said(row: Decision) -> tuple[Said, str | None]:
     """With what is wrong in the row, if anything."""
+    return _said(row.borrowed, row.donor, row.cognate_set)
+
+
+@lru_cache(maxsize=1 << 14)
+def _said(borrowed: str, donor: str, cognate_set: str) -> tuple[Said, str | None]:
     is_loan, donor, fault = verdict(borrowed), name_of(donor).strip("-–—"), None
     if is_loan is None and borrowed:
         fault = f"borrowed is “{borrowed}”, and must be yes or no"

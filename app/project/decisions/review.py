@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -18,7 +19,7 @@ from loanscope.project.decisions.history import HISTORY, History
 from loanscope.project.decisions.keys import Key
 from loanscope.project.decisions.listing import Listing
 from loanscope.project.decisions.sheets import Sheets, changes_for
-from loanscope.project.decisions.standing import Built, Standing, donor_families
+from loanscope.project.decisions.standing import Built, Standing, as_decided
 from loanscope.project.decisions.store import Store, changing
 from loanscope.project.decisions.table import Decision
 from loanscope.project.folder import DECISIONS, MARKS, Manifest
@@ -47,16 +48,21 @@ class Review:
         self._corrections: dict[Key, Key | None] = {}
         self._finder = Finder(self._listing, self._follow_corrections(settings))
         self._new_marks = self._attach_marks(wordlist, str(settings["group_by"]))
-        self._imported = sheets.as_decisions(self._attach(self._store))
-        self._attachment = self._with_imported(self._store)
+        self._attachment = self._attach(self._store)
+        self._imported = sheets.as_decisions(self._attachment)
+        self._follow_imported()
 
     def _attach(self, store: Store) -> Attachment:
         return Attachment(store.table.decisions(), self._finder)
 
-    def _with_imported(self, store: Store) -> Attachment:
-        changes = changes_for(self._imported, self._attach(store), store.table)
+    def _import_into(self, store: Store, current: Attachment) -> None:
+        changes = changes_for(self._imported, current, store.table)
         store.change("reading the sheet", changes, in_browser=False)
-        return self._attach(store)
+
+    def _follow_imported(self) -> None:
+        if self._imported:
+            self._import_into(self._store, self._attachment)
+            self._attachment = self._attach(self._store)
 
     def _follow_corrections(self, settings: Mapping[str, object]) -> History:
         built, decisions = Built(self._folder), self._store.table.decisions()
@@ -92,13 +98,8 @@ class Review:
 
     @property
     def decided(self) -> Decided:
-        return Decided(
-            self._attachment.forms,
-            self._attachment.anchors(),
-            self._attachment.newcomers(),
-            as_labels(self._new_marks, self._listing),
-            donor_families(),
-        )
+        marks = as_labels(self._new_marks, self._listing)
+        return replace(as_decided(self._attachment), marks=marks)
 
     def finish(
         self,
@@ -112,9 +113,9 @@ class Review:
             answer = "yes" if is_loan else "no"
             self._imported.append(Decision(0, self._listing.key(form), answer, "", "", ""))
         if self._imported or self._store.is_unsaved:
-            self._attachment = self._with_imported(self._store)
+            self._follow_imported()
             with changing(self._folder) as store:  # she may have decided more meanwhile
-                self._with_imported(store)
+                self._import_into(store, self._attach(store))
             self._store = store
         history = self._attachment.remembering(anchors(decisions, predicted))
         if history != History() or (self._folder / HISTORY).exists():
@@ -130,7 +131,7 @@ class Review:
             yield f"Marks kept in {MARKS}: {len(self.marks):,}, of which {new:,} new or changed."
             if unused:
                 yield f"Marks that fit no pair, or say neither yes nor no: {unused:,}."
-        yield from decision_notes(self._attachment, self._store)
+        yield from _decision_notes(self._attachment, self._store)
 
 
 def _listing(wordlist: Wordlist) -> Listing:
@@ -142,7 +143,7 @@ def _listing(wordlist: Wordlist) -> Listing:
     )
 
 
-def decision_notes(attachment: Attachment, store: Store) -> Iterator[str]:
+def _decision_notes(attachment: Attachment, store: Store) -> Iterator[str]:
     if attachment.decisions:
         rows = len(attachment.decisions)
         yield f"Decisions used: {attachment.used:,} of the {rows:,} in {DECISIONS}."

@@ -87,7 +87,7 @@ def changes_for(decisions: Iterable[Decision], current: Attachment, table: Table
     changes: list[Change] = []
     for decision in decisions:
         fields = {column: text for column, text in decision.fields.items() if text}
-        is_loan = said(*decision[2:5])[0].is_loan
+        is_loan = said(decision)[0].is_loan
         if is_loan is not None:
             fields = ({"borrowed": "yes"} if is_loan else {"donor": ""}) | fields
         if forms := current.forms_of(decision.key):

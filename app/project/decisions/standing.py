@@ -29,8 +29,11 @@ JOIN form_predictions AS p ON p.form_id = forms.id
 JOIN cognate_predictions AS c ON c.form_id = forms.id ORDER BY forms.rowid"""
 
 
-def donor_families() -> dict[str, str]:
-    return {name: language.family for name, language in languages().items()}
+def as_decided(attachment: Attachment) -> Decided:
+    families = {name: language.family for name, language in languages().items()}
+    return Decided(
+        attachment.forms, attachment.anchors(), attachment.newcomers(), donor_families=families
+    )
 
 
 class Built:
@@ -53,10 +56,7 @@ class Built:
 
     @cached_property
     def predicted(self) -> pl.DataFrame:
-        stored = PREDICTED | {"is_loan": pl.Int64}
-        return pl.DataFrame(read_rows(self.folder, _PREDICTED), stored, orient="row").cast(
-            PREDICTED
-        )
+        return self._frame(_PREDICTED, PREDICTED)
 
     @cached_property
     def donor_names(self) -> set[str]:
@@ -66,9 +66,11 @@ class Built:
     @cached_property
     def decisions(self) -> pl.DataFrame:
         """What she had said."""
-        stored = DECIDED | {"is_loan": pl.Int64}
-        rows = read_rows(self.folder, f"SELECT {', '.join(DECIDED)} FROM decisions")
-        return pl.DataFrame(rows, stored, orient="row").cast(DECIDED)
+        return self._frame(f"SELECT {', '.join(DECIDED)} FROM decisions", DECIDED)
+
+    def _frame(self, query: str, schema: pl.Schema) -> pl.DataFrame:
+        stored = schema | {"is_loan": pl.Int64}  # SQLite has no booleans
+        return pl.DataFrame(read_rows(self.folder, query), stored, orient="row").cast(schema)
 
 
 class Standing:
@@ -79,14 +81,7 @@ class Standing:
     @cached_property
     def decisions(self) -> pl.DataFrame:
         """The table `decisions`, as a build would write it now."""
-        attachment = self.attachment
-        decided = Decided(
-            attachment.forms,
-            attachment.anchors(),
-            attachment.newcomers(),
-            donor_families=donor_families(),
-        )
-        table = resolve(decided, self.built.predicted).select(COLUMNS)
+        table = resolve(as_decided(self.attachment), self.built.predicted).select(COLUMNS)
         return table.cast({pl.Boolean: pl.Int32})
 
     @cached_property

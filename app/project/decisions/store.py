@@ -108,14 +108,16 @@ class Store:
         self._is_edited = False
 
 
+def current_store(folder: Path, known: Store | None) -> Store:
+    """A `known` store saves reading the files again, if nobody has touched them since."""
+    return known if known and known.stamp == stamp(folder) else Store(folder)
+
+
 @contextmanager
 def changing(folder: Path, known: Store | None = None) -> Iterator[Store]:
-    """All is on disk when this ends. Writers take turns, also across processes.
-
-    A `known` store saves reading the files again, if nobody has touched them since.
-    """
+    """All is on disk when this ends. Writers take turns, also across processes."""
     with FileLock(folder / _LOCK):
-        store = known if known and known.stamp == stamp(folder) else Store(folder)
+        store = current_store(folder, known)
         store.stamp = None  # should anything fail, it no longer tells what is on disk
         yield store
         store.save()

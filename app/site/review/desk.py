@@ -14,7 +14,7 @@ from loanscope.project.decisions.attachment import Attachment
 from loanscope.project.decisions.edictor import set_name
 from loanscope.project.decisions.keys import Key
 from loanscope.project.decisions.standing import Built, Standing
-from loanscope.project.decisions.store import Store, changing, stamp
+from loanscope.project.decisions.store import Store, changing, current_store
 from loanscope.project.decisions.table import FIELDS, Change
 from loanscope.project.folder import MANIFEST, read_manifest
 from loanscope.reports.wording import counted
@@ -56,7 +56,7 @@ class Desk:
 
     def _catch_up(self, build: str) -> None:
         known = self._now.store
-        store = known if known and known.stamp == stamp(self._folder) else Store(self._folder)
+        store = current_store(self._folder, known)
         if store.is_unsaved:
             with suppress(OSError), changing(self._folder, store) as store:  # it may be read-only
                 pass

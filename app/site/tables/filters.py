@@ -28,10 +28,8 @@ def as_meant(
         if test in _ORDERS:
             yield key, _number(value)
         elif column in NAMED and value:
-            yield _by_name(connection, NAMED[column], column, test or "exact", value) or (
-                key,
-                value,
-            )
+            by_name = _by_name(connection, NAMED[column], column, test or "exact", value)
+            yield by_name or (key, value)
         else:
             yield key, value
 
